@@ -1,0 +1,16 @@
+import type { Size, Window } from "./window.ts";
+
+export interface Block extends Size {
+  /** The red, green and blue planes, one after another. Pixels with no imagery are black. */
+  rgb: Uint8Array;
+  /** Non-zero where there is imagery. */
+  valid: Uint8Array;
+}
+
+/** Anything that can be segmented: a flight read through GDAL, or plain arrays. */
+export interface Picture extends Size {
+  /** The side of a pixel on the ground, if known. */
+  readonly gsdCm: number | null;
+  /** Reads a window that lies inside the picture, resampled to `size` if one is given. */
+  read(window: Window, size?: Size): Promise<Block>;
+}

@@ -1,0 +1,57 @@
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A rectangle of whole pixels; x and y are its top left corner, counted from the image's. */
+export interface Window extends Size {
+  readonly x: number;
+  readonly y: number;
+}
+
+export function wholeOf({ width, height }: Size): Window {
+  return { x: 0, y: 0, width, height };
+}
+
+export function pixelCount({ width, height }: Size): number {
+  return width * height;
+}
+
+export function intersect(a: Window, b: Window): Window | null {
+  const x = Math.max(a.x, b.x);
+  const y = Math.max(a.y, b.y);
+  const width = Math.min(a.x + a.width, b.x + b.width) - x;
+  const height = Math.min(a.y + a.height, b.y + b.height) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : null;
+}
+
+export function grow({ x, y, width, height }: Window, marginPx: number): Window {
+  return { x: x - marginPx, y: y - marginPx, width: width + 2 * marginPx, height: height + 2 * marginPx };
+}
+
+/** Cuts a window into pieces, row by row from its top left corner. The last of each row and column may be smaller. */
+export function* split(window: Window, width: number, height: number = width): Generator<Window> {
+  const right = window.x + window.width;
+  const bottom = window.y + window.height;
+  for (let y = window.y; y < bottom; y += height) {
+    for (let x = window.x; x < right; x += width) {
+      yield { x, y, width: Math.min(width, right - x), height: Math.min(height, bottom - y) };
+    }
+  }
+}
+
+type Pixels = Uint8Array | Float32Array;
+
+/** Copies the pixels that two windows share, for each plane of the arrays. */
+export function copyShared(from: Pixels, fromWindow: Window, to: Pixels, toWindow: Window): void {
+  const shared = intersect(fromWindow, toWindow);
+  if (!shared) return;
+  const planes = from.length / pixelCount(fromWindow);
+  for (let plane = 0; plane < planes; plane++) {
+    for (let y = shared.y; y < shared.y + shared.height; y++) {
+      const source = (plane * fromWindow.height + y - fromWindow.y) * fromWindow.width + shared.x - fromWindow.x;
+      const target = (plane * toWindow.height + y - toWindow.y) * toWindow.width + shared.x - toWindow.x;
+      to.set(from.subarray(source, source + shared.width), target);
+    }
+  }
+}

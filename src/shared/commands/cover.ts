@@ -1,0 +1,44 @@
+import { z } from "zod";
+import type { CoverSummary } from "../cover.ts";
+import { flightOptionsSchema } from "../flight.ts";
+import type { ModelInfo } from "../model.ts";
+import { declareCommand, deviceInput, overwriteInput, returns } from "./declare.ts";
+
+export const coverCommands = {
+  cover: declareCommand({
+    summary: "Segment flights or photos, and measure the cover of each class in each plot",
+    example: "june.tif --plots plots.shp --out results",
+    runsIn: "job",
+    positionals: ["images"],
+    input: z.strictObject({
+      images: z.array(z.string()).min(1).describe("Orthomosaics or plain photos"),
+      out: z.string().describe("Folder for the result"),
+      model: z.string().default("vegetation").describe("An ONNX file, or a name from `orthocover models`"),
+      plots: z.string().optional().describe("Plot outlines: shapefile, zip, GeoPackage, GeoJSON, KML or KMZ"),
+      layer: z.string().optional().describe("Layer of the plot file, if it has several"),
+      plotsCrs: z.string().optional().describe("Coordinate system of plots that name none, such as EPSG:32616"),
+      area: z.string().optional().describe("Outline that the flight's totals are limited to"),
+      fieldBook: z.string().optional().describe("CSV or xlsx table to join to the plots"),
+      key: z.string().optional().describe("Column to join the field book on, or BOOK_COLUMN=PLOT_ATTRIBUTE"),
+      inset: z.number().min(0).default(0).describe("Border to trim from each plot, in metres"),
+      onlyPlots: z.boolean().default(false).describe("Segment nothing outside the plots"),
+      classes: z.string().optional().describe("A finished class raster to count again, with no inference"),
+      polygons: z.boolean().default(true).describe("Write a polygon for each patch"),
+      format: z
+        .array(z.enum(["gpkg", "geojson", "xlsx"]))
+        .default([])
+        .describe("Further formats to write"),
+      ...flightOptionsSchema.shape,
+      ...deviceInput,
+      ...overwriteInput,
+    }),
+    output: returns<CoverSummary>(),
+  }),
+  models: declareCommand({
+    summary: "List the bundled networks and colour rules",
+    example: "--json",
+    runsIn: "server",
+    input: z.strictObject({}),
+    output: returns<{ models: ModelInfo[] }>(),
+  }),
+};

@@ -1,0 +1,14 @@
+import type { z } from "zod";
+import { coverCommands } from "./cover.ts";
+
+/** The command table. A name with a dot, such as `project.create`, is `orthocover project create`. */
+export const commands = {
+  ...coverCommands,
+};
+
+export type CommandName = keyof typeof commands;
+/** What a caller sends: defaults may be left out. */
+export type CommandRequest<Name extends CommandName> = z.input<(typeof commands)[Name]["input"]>;
+/** What a handler receives. */
+export type CommandInput<Name extends CommandName> = z.output<(typeof commands)[Name]["input"]>;
+export type CommandOutput<Name extends CommandName> = Required<(typeof commands)[Name]["output"]>["type"];

@@ -1,0 +1,49 @@
+import type { Reading } from "./flight.ts";
+
+export type Cell = string | number | null;
+
+export interface Table {
+  columns: string[];
+  rows: Cell[][];
+}
+
+/** Areas are null where the pixel size is unknown, and percentages where nothing was seen. */
+export interface ClassCover {
+  name: string;
+  pixels: number;
+  area_m2: number | null;
+  percent: number | null;
+}
+
+export interface Cover {
+  valid_px: number;
+  valid_m2: number | null;
+  classes: ClassCover[];
+}
+
+export interface PlotCover extends Cover {
+  area_m2: number | null;
+  /** How much of the plot has imagery. */
+  seen_pct: number | null;
+}
+
+export interface FlightSummary extends Cover {
+  name: string;
+  image: string;
+  width: number;
+  height: number;
+  gsd_cm: number | null;
+  reading: Reading;
+  files: string[];
+  notes: string[];
+}
+
+export interface CoverSummary {
+  model: string;
+  model_sha256: string | null;
+  device: string;
+  seconds: number;
+  version: string;
+  settings: Record<string, unknown>;
+  flights: FlightSummary[];
+}
