@@ -1,9 +1,13 @@
 import type { z } from "zod";
 import { coverCommands } from "./cover.ts";
+import { projectCommands } from "./project.ts";
+import { serveCommands } from "./serve.ts";
 
 /** The command table. A name with a dot, such as `project.create`, is `orthocover project create`. */
 export const commands = {
   ...coverCommands,
+  ...projectCommands,
+  ...serveCommands,
 };
 
 export type CommandName = keyof typeof commands;

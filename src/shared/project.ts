@@ -1,0 +1,88 @@
+import type { FeatureCollection, MultiPolygon } from "geojson";
+import type { Cell, FlightSummary, Table } from "./cover.ts";
+import type { FlightOptions, Reading } from "./flight.ts";
+import type { Placement } from "./frame.ts";
+import type { CoverClass, ModelInfo } from "./model.ts";
+
+/** The file that makes a folder a project. */
+export const PROJECT_FILE = "project.orthocover";
+
+export interface ProjectView {
+  /** The project's folder, which every project command takes as `project`. */
+  path: string;
+  name: string;
+  /** By date. */
+  flights: FlightView[];
+  plots: PlotsView | null;
+  /** Border trimmed from each plot, in metres. */
+  inset: number;
+  /** The name of the table that is joined to the plots. */
+  fieldBook: string | null;
+  /** The bundled models, then the project's own, whose names are paths inside the project: `models/maize.onnx`. */
+  models: ModelInfo[];
+}
+
+export interface FlightView {
+  id: string;
+  name: string;
+  /** As YYYY-MM-DD. */
+  date: string | null;
+  path: string;
+  /** The file is not there: `project.edit-flight` with `image` finds it again. Its results can still be read. */
+  missing: boolean;
+  options: FlightOptions;
+  reading: Reading;
+  notes: string[];
+  placement: Placement;
+  /** Changes whenever its picture does. */
+  version: string;
+  /** One for each model that has run, the newest first. */
+  results: ResultView[];
+}
+
+export interface PlotsView {
+  /** The file that they came from. */
+  name: string;
+  count: number;
+  notes: string[];
+  /** Changes whenever the plots do. */
+  version: string;
+}
+
+export interface ResultView {
+  /** A new run gives a new id. */
+  id: string;
+  model: string;
+  classes: CoverClass[];
+  /** As an ISO time. */
+  made: string;
+  /** What has changed since. `project.cover` brings it up to date: for `plots`, with no inference. */
+  stale: "flight" | "model" | "plots" | null;
+}
+
+export interface ResultDetails extends ResultView {
+  flight: FlightSummary;
+  device: string;
+  seconds: number;
+  /** `plots.csv`: row N is the plot whose feature id is N. Null with no plots, or when they have changed since. */
+  table: Table | null;
+}
+
+/** In the map's coordinates (see frame.ts). A feature's id is its place in the plot file, from 0. */
+export type PlotShapes = FeatureCollection<MultiPolygon, { label: string; attributes: Record<string, Cell> }>;
+
+export interface RecentProject {
+  path: string;
+  name: string;
+  /** As an ISO time. */
+  opened: string;
+}
+
+export interface FolderListing {
+  path: string;
+  parent: string | null;
+  /** Home, the working folder, and drives. */
+  places: { name: string; path: string }[];
+  /** Folders first. */
+  entries: { name: string; path: string; kind: "folder" | "project" | "file"; bytes: number }[];
+}
