@@ -1,0 +1,65 @@
+// Draws the synthetic field trial in resources/sample. Run it with `node scripts/make-sample.ts`.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { gdal } from "../src/engine/gdal.ts";
+import { packageRoot } from "../src/engine/installation.ts";
+import { noise } from "./sample/noise.ts";
+import { paintPlants } from "./sample/plants.ts";
+import { paintSoil } from "./sample/soil.ts";
+import { gsdM, heightPx, pixelFromTrial, plotLengthM, plots, plotWidthM, widthPx } from "./sample/trial.ts";
+
+const folder = join(packageRoot, "resources", "sample");
+const crs = gdal.SpatialReference.fromEPSG(32632);
+const [westM, northM] = [563_400, 5_713_200];
+const description = "Synthetic field trial, drawn by a program. It shows no real field, variety or measurement.";
+
+/** A mosaic ends where its outermost photos do: in a rounded, stepped outline. */
+function hasImagery(x: number, y: number): boolean {
+  const [across, down] = [(2 * x) / widthPx - 1, (2 * y) / heightPx - 1];
+  const angle = Math.atan2(down, across);
+  const edge = 0.965 + 0.022 * noise(Math.floor(angle * 7), 5) + 0.012 * noise(angle * 11, 8);
+  return across ** 8 + down ** 8 < edge ** 8;
+}
+
+function writeFlight(): void {
+  const rgb = paintSoil();
+  paintPlants(rgb);
+  const picture = gdal.open("", "w", "MEM", widthPx, heightPx, 4, gdal.GDT_Byte);
+  picture.srs = crs;
+  picture.geoTransform = [westM, gsdM, 0, northM, 0, -gsdM];
+  picture.setMetadata({ TIFFTAG_IMAGEDESCRIPTION: description, SYNTHETIC: "YES" });
+  [gdal.GCI_RedBand, gdal.GCI_GreenBand, gdal.GCI_BlueBand, gdal.GCI_AlphaBand].forEach((colour, band) => {
+    const plane = new Uint8ClampedArray(widthPx * heightPx).map((_, index) =>
+      hasImagery(index % widthPx, Math.floor(index / widthPx)) ? (band < 3 ? rgb[index * 3 + band] : 255) : 0,
+    );
+    picture.bands.get(band + 1).colorInterpretation = colour;
+    picture.bands.get(band + 1).pixels.write(0, 0, widthPx, heightPx, new Uint8Array(plane.buffer));
+  });
+  const options = ["COMPRESS=JPEG", "QUALITY=72", "OVERVIEW_RESAMPLING=AVERAGE"];
+  gdal.drivers.get("COG").createCopy(join(folder, "flight.tif"), picture, options).close();
+}
+
+function writePlots(): void {
+  const path = join(folder, "plots.gpkg");
+  rmSync(path, { force: true });
+  gdal.config.set("OGR_CURRENT_DATE", "2027-01-01T00:00:00.000Z");
+  const file = gdal.open(path, "w", "GPKG");
+  const layer = file.layers.create("plots", crs, gdal.wkbPolygon, [`DESCRIPTION=${description}`, "SPATIAL_INDEX=NO"]);
+  const types = { plot: gdal.OFTInteger, variety: gdal.OFTString, treatment: gdal.OFTString, block: gdal.OFTInteger };
+  for (const [name, type] of Object.entries(types)) layer.fields.add(new gdal.FieldDefn(name, type));
+  for (const { number, variety, treatment, block, u, v } of plots) {
+    const ring = [-1, -1, 1, 1, -1].map((side, corner) => {
+      const end = [-1, 1, 1, -1, -1][corner];
+      const [x, y] = pixelFromTrial(u + (side * plotWidthM) / 2, v + (end * plotLengthM) / 2);
+      return [westM + x * gsdM, northM - y * gsdM];
+    });
+    const feature = new gdal.Feature(layer);
+    feature.fields.set({ plot: number, variety: variety.name, treatment: treatment.name, block });
+    feature.setGeometry(gdal.Geometry.fromGeoJson({ type: "Polygon", coordinates: [ring] }));
+    layer.features.add(feature);
+  }
+  file.close();
+}
+
+writeFlight();
+writePlots();
