@@ -1,0 +1,77 @@
+import { existsSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as gdal from "./gdal.js";
+import { activate, findProgram, npm, root, say, SetupError } from "./shell.js";
+import { fingerprint, readStamp } from "./stamp.js";
+
+/** @typedef {import("./shell.js").Runtime} Runtime */
+
+const stampPath = join(root, "node_modules", ".orthocover-runtime.json");
+
+/**
+ * From 22.18, Node runs TypeScript as it is.
+ * @param {string} version
+ */
+function isRecentNode(version) {
+  const [major, minor] = version.split(".").map(Number);
+  return major > 22 || (major === 22 && minor >= 18);
+}
+
+function installPackages() {
+  say("installing packages");
+  npm("ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error");
+}
+
+/** @returns {Runtime} */
+function install() {
+  const own = { node: process.execPath, variables: {} };
+  // npm leaves out the optional native packages that its Node is too old for, so an old Node installs nothing.
+  const tryOwn = isRecentNode(process.versions.node) && !gdal.hasCondaBinding();
+  if (tryOwn) {
+    installPackages();
+    if (gdal.downloadBinding()) return own;
+  }
+  if (gdal.getToolchain()) {
+    activate(gdal.condaRuntime);
+    if (!tryOwn) installPackages();
+    gdal.installCondaBinding();
+    return gdal.condaRuntime;
+  }
+  if (!tryOwn) throw new SetupError(`Node ${process.versions.node} is too old. Install Node 24, or micromamba.`);
+  if (!findProgram("gdal-config")) {
+    throw new SetupError(
+      "GDAL is missing. Its prebuilt binary needs Node 22, 24 or 25 and a connection to GitHub. " +
+        "On Linux and macOS you can instead install micromamba, or GDAL with its headers " +
+        "(`apt install libgdal-dev`, `brew install gdal`). Then run this again.",
+    );
+  }
+  gdal.compileBinding(own.node);
+  return own;
+}
+
+/**
+ * The binding fits one Node, so a Node that is replaced means a new installation.
+ * @param {Runtime} runtime
+ */
+function stampOf(runtime) {
+  const nodeBytes = existsSync(runtime.node) && statSync(runtime.node).size;
+  return JSON.stringify({ runtime, nodeBytes, lockfile: fingerprint(root, ["package-lock.json"]) });
+}
+
+/** @returns {Runtime | null} */
+function installedRuntime() {
+  const stamp = readStamp(stampPath);
+  const runtime = stamp && JSON.parse(stamp).runtime;
+  return runtime && stamp === stampOf(runtime) ? runtime : null;
+}
+
+/** Installs what is missing, and activates the runtime that it is for. */
+export function ensureInstalled() {
+  let runtime = installedRuntime();
+  if (!runtime) {
+    runtime = install();
+    writeFileSync(stampPath, stampOf(runtime));
+  }
+  activate(runtime);
+  return runtime;
+}
