@@ -1,0 +1,27 @@
+import type { Picture } from "../imagery/picture.ts";
+import type { Window } from "../imagery/window.ts";
+
+/** Gives the class index of each pixel in a window, row by row, and 255 where there is no label. */
+export type LabelReader = (window: Window) => Promise<Uint8Array>;
+
+/** A picture with labels on its own grid. Both are read by window, so it may be of any size. */
+export interface LabelledImage extends Disposable {
+  readonly picture: Picture;
+  /** Pixels with no imagery may still carry a label: leave out those that the picture's `valid` marks. */
+  readonly labels: LabelReader;
+}
+
+export interface DatasetItem {
+  /** Unique in its data set, and usable in a file name. */
+  readonly name: string;
+  open(): Promise<LabelledImage>;
+}
+
+export interface Dataset {
+  readonly path: string;
+  /** Names, in index order. */
+  readonly classes: string[];
+  readonly items: DatasetItem[];
+  /** What the user should know about how the labels were read. */
+  readonly notes: string[];
+}
