@@ -1,5 +1,17 @@
 import type { Progress } from "../../shared/commands/declare.ts";
 import type { CommandInput, CommandName, CommandOutput } from "../../shared/commands/index.ts";
+import type { CoverClass } from "../../shared/model.ts";
+import type { Size, Window } from "../imagery/window.ts";
+
+/** A finished piece of the mask of a project's flight. */
+export interface MaskBlock {
+  /** The flight's id, and its size. */
+  flight: string;
+  size: Size;
+  classes: CoverClass[];
+  window: Window;
+  values: Uint8Array;
+}
 
 export interface Context {
   progress: (progress: Progress) => void;
@@ -7,6 +19,8 @@ export interface Context {
   warn: (message: string) => void;
   /** Aborted by Ctrl+C or Stop. Work ends soon after, and leaves nothing half written. */
   signal: AbortSignal;
+  /** Present where a map is watching the work. */
+  showBlock?: (block: MaskBlock) => void;
 }
 
 export interface Handler<Name extends CommandName> {

@@ -1,0 +1,86 @@
+import { Argument, InvalidArgumentError, Option } from "commander";
+import { z } from "zod";
+
+/** One input key, as its schema describes it. */
+interface Field {
+  type: z.ZodType;
+  description: string;
+  required: boolean;
+  fallback: unknown;
+}
+
+function fieldOf(schema: z.ZodType): Field {
+  const omitted = schema.safeParse(undefined);
+  let type = schema;
+  let description = schema.description;
+  while (type instanceof z.ZodOptional || type instanceof z.ZodDefault || type instanceof z.ZodNullable) {
+    type = type.unwrap() as z.ZodType;
+    description ??= type.description;
+  }
+  return { type, description: description ?? "", required: !omitted.success, fallback: omitted.data };
+}
+
+export function dashed(key: string): string {
+  return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+function numberFrom(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text))) {
+    throw new InvalidArgumentError("Give a number, with a point for decimals.");
+  }
+  return Number(text);
+}
+
+function jsonFrom(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InvalidArgumentError("Give it as JSON.");
+  }
+}
+
+function valueFrom(type: z.ZodType, text: string): unknown {
+  if (type instanceof z.ZodNumber) return numberFrom(text);
+  const structured = [z.ZodObject, z.ZodRecord, z.ZodTuple, z.ZodArray, z.ZodDiscriminatedUnion];
+  return structured.some((kind) => type instanceof kind) ? jsonFrom(text) : text;
+}
+
+/** A list grows each time its flag is given. Numbers and choices may also be joined by commas; paths may hold them. */
+function parserFor(type: z.ZodType): (text: string, earlier: unknown) => unknown {
+  if (!(type instanceof z.ZodArray)) return (text) => valueFrom(type, text);
+  const element = type.element as z.ZodType;
+  const joinable = element instanceof z.ZodNumber || element instanceof z.ZodEnum;
+  return (text, earlier) => [
+    ...(Array.isArray(earlier) ? earlier : []),
+    ...(joinable ? text.split(",") : [text]).map((piece) => valueFrom(element, piece)),
+  ];
+}
+
+function helpFor({ type, description, fallback }: Field): string {
+  const single = type instanceof z.ZodArray ? type.element : type;
+  const shown = Array.isArray(fallback) ? fallback.join(",") : fallback;
+  const remarks = [
+    single instanceof z.ZodEnum && single.options.join(", "),
+    type instanceof z.ZodArray && "repeats",
+    (typeof shown === "number" || (typeof shown === "string" && shown !== "")) && `default: ${shown}`,
+  ].filter(Boolean);
+  return remarks.length > 0 ? `${description} (${remarks.join("; ")})` : description;
+}
+
+export function optionFor(key: string, schema: z.ZodType): Option {
+  const field = fieldOf(schema);
+  if (field.type instanceof z.ZodBoolean) {
+    if (field.fallback !== true) return new Option(`--${dashed(key)}`, field.description);
+    const negated = field.description.replace(/^./, (letter) => `Do not ${letter.toLowerCase()}`);
+    return new Option(`--no-${dashed(key)}`, negated);
+  }
+  const placeholder = field.type instanceof z.ZodNumber ? "number" : "value";
+  const help = helpFor(field) + (field.required ? " (required)" : "");
+  return new Option(`--${dashed(key)} <${placeholder}>`, help).argParser(parserFor(field.type));
+}
+
+export function argumentFor(key: string, schema: z.ZodType): Argument {
+  const { type, description, required } = fieldOf(schema);
+  const name = dashed(key) + (type instanceof z.ZodArray ? "..." : "");
+  return new Argument(required ? `<${name}>` : `[${name}]`, description).argParser(parserFor(type));
+}

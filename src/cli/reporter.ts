@@ -1,0 +1,37 @@
+import type { Context } from "../engine/commands/handler.ts";
+import { timeLeftEstimator, timeLeftText } from "../shared/time-left.ts";
+
+const BAR_WIDTH = 24;
+const REDRAW_MS = 100;
+
+/** Progress and warnings, on standard error. */
+export interface Reporter extends Pick<Context, "progress" | "warn"> {
+  end: () => void;
+}
+
+export const quietReporter: Reporter = {
+  progress: () => {},
+  warn: (message) => console.error(`warning: ${message}`),
+  end: () => {},
+};
+
+export async function terminalReporter(): Promise<Reporter> {
+  const { createLogUpdate } = await import("log-update");
+  const line = createLogUpdate(process.stderr, { showCursor: true });
+  const estimate = timeLeftEstimator();
+  let drawnMs = -Infinity;
+  return {
+    progress({ label, fraction }) {
+      if (performance.now() - drawnMs < REDRAW_MS) return;
+      drawnMs = performance.now();
+      const bar = "█".repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+      const seconds = estimate(fraction);
+      line(`${bar} ${Math.floor(fraction * 100)}%  ${label}${seconds === null ? "" : `, ${timeLeftText(seconds)}`}`);
+    },
+    warn(message) {
+      line.clear();
+      quietReporter.warn(message);
+    },
+    end: () => line.clear(),
+  };
+}

@@ -1,0 +1,36 @@
+import { loadHandler, parseInput } from "../engine/commands/index.ts";
+import type { Declaration } from "../shared/commands/declare.ts";
+import { type CommandName, commands } from "../shared/commands/index.ts";
+import { dashed } from "./flags.ts";
+import { type Reporter, quietReporter, terminalReporter } from "./reporter.ts";
+
+const INTERRUPTED = 130;
+
+/** The first Ctrl+C lets the work tidy up or keep its best; the second ends it at once. */
+function abortOnInterrupt(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) {
+    process.on(name, () => (controller.signal.aborted ? process.exit(INTERRUPTED) : controller.abort()));
+  }
+  return controller.signal;
+}
+
+export async function runInTerminal<Name extends CommandName>(
+  name: Name,
+  request: object,
+  json: boolean,
+): Promise<void> {
+  const { positionals = [] }: Declaration = commands[name];
+  const input = parseInput(name, request, (key) => (positionals.includes(key) ? dashed(key) : `--${dashed(key)}`));
+  const { run, text } = await loadHandler(name);
+  const reporter: Reporter = process.stderr.isTTY ? await terminalReporter() : quietReporter;
+  const signal = abortOnInterrupt();
+  try {
+    const output = await run(input, { progress: reporter.progress, warn: reporter.warn, signal }).finally(reporter.end);
+    console.log(text && !json ? text(output) : JSON.stringify(output, null, 2));
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    console.error("Stopped.");
+    process.exitCode = INTERRUPTED;
+  }
+}
