@@ -1,3 +1,5 @@
+import type { Flight } from "../imagery/flight.ts";
+import type { Grid } from "../imagery/grid.ts";
 import type { Picture } from "../imagery/picture.ts";
 import type { Window } from "../imagery/window.ts";
 
@@ -5,8 +7,9 @@ import type { Window } from "../imagery/window.ts";
 export type LabelReader = (window: Window) => Promise<Uint8Array>;
 
 /** A picture with labels on its own grid. Both are read by window, so it may be of any size. */
-export interface LabelledImage extends Disposable {
+export interface LabelledImage extends AsyncDisposable {
   readonly picture: Picture;
+  readonly grid: Grid;
   /** Pixels with no imagery may still carry a label: leave out those that the picture's `valid` marks. */
   readonly labels: LabelReader;
 }
@@ -24,4 +27,10 @@ export interface Dataset {
   readonly items: DatasetItem[];
   /** What the user should know about how the labels were read. */
   readonly notes: string[];
+}
+
+/** Takes over all that was `opened` for the flight and its labels, to close it when the image is done with. */
+export function labelledImage(flight: Flight, labels: LabelReader, opened: AsyncDisposableStack): LabelledImage {
+  const kept = opened.move();
+  return { picture: flight, grid: flight.grid, labels, [Symbol.asyncDispose]: () => kept.disposeAsync() };
 }

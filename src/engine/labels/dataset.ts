@@ -1,0 +1,22 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../shared/errors.ts";
+import type { Dataset } from "./labelled.ts";
+import { openLabelMeFolder } from "./labelme-folder.ts";
+import { openMaskFolder } from "./mask-folder.ts";
+
+const FORMS = "a folder of images/, masks/ and classes.txt, or a folder of LabelMe files";
+
+const hasMasks = (folder: string): boolean => existsSync(join(folder, "masks"));
+
+export async function openDataset(path: string): Promise<Dataset> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`${path}: no such folder. A data set is ${FORMS}.`);
+  }
+  const dataset = hasMasks(path) ? await openMaskFolder(path) : openLabelMeFolder(path);
+  if (dataset) return dataset;
+  const inner = readdirSync(path)
+    .map((name) => join(path, name))
+    .filter(hasMasks);
+  throw new InputError(`${path}: it holds no labels. Name ${inner.length ? inner.join(" or ") : FORMS}.`);
+}
