@@ -1,0 +1,147 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { InputError, messageOf } from "../../shared/errors.ts";
+import { errorCode } from "./input.ts";
+
+export interface ResultOptions {
+  overwrite: boolean;
+  /** Files that the work reads. They are never replaced. */
+  inputs?: readonly string[];
+  /** Names in the folder that the result takes the place of, beyond those it writes. Checked before the work starts. */
+  replaces?: readonly string[];
+}
+
+const STAGING_PREFIX = ".orthocover-unfinished-";
+const FULL_DISK_BYTES = 1 << 20;
+
+/** Lets `work` write into a hidden folder, then moves all of it into `folder`, or none of it. */
+export async function writeResult<T>(
+  folder: string,
+  options: ResultOptions,
+  work: (staging: string) => Promise<T>,
+): Promise<T> {
+  const target = resolve(folder);
+  let stage: string | undefined;
+  try {
+    if (existsSync(target) && !statSync(target).isDirectory()) {
+      throw new InputError(`${folder}: this is a file. Name a folder for the result.`);
+    }
+    mkdirSync(dirname(target), { recursive: true });
+    const home = existsSync(target) ? target : dirname(target);
+    clearAbandoned(home);
+    checkReplaceable(target, options.replaces ?? [], options);
+    stage = mkdtempSync(join(home, `${STAGING_PREFIX}${process.pid}-`));
+    const fresh = join(stage, "new");
+    mkdirSync(fresh);
+    const output = await work(fresh);
+    await flushToDisk(fresh);
+    publish(stage, target, options);
+    return output;
+  } catch (error) {
+    throw explain(error, folder, stage);
+  } finally {
+    if (stage) discard(stage);
+  }
+}
+
+/** As `writeResult`, for one file and the sidecars that its format puts beside it. */
+export function writeResultFile<T>(
+  path: string,
+  options: Omit<ResultOptions, "replaces">,
+  work: (stagingPath: string) => Promise<T>,
+): Promise<T> {
+  const name = basename(path);
+  return writeResult(dirname(path), { ...options, replaces: [name] }, (staging) => work(join(staging, name)));
+}
+
+function checkReplaceable(target: string, names: readonly string[], { overwrite, inputs = [] }: ResultOptions): void {
+  const identity = (path: string): string | undefined => {
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return stats && `${stats.dev}:${stats.ino}`;
+  };
+  const taken = names.map((name) => join(target, name)).filter((path) => existsSync(path));
+  const read = new Set(inputs.flatMap(withAncestors).map(identity));
+  const input = taken.find((path) => read.has(identity(path)));
+  if (input) throw new InputError(`${input}: the result would replace this input. Write the result somewhere else.`);
+  if (taken.length > 0 && !overwrite) {
+    throw new InputError(`${taken[0]}: already exists. Write the result somewhere else, or add --overwrite.`);
+  }
+}
+
+function withAncestors(path: string): string[] {
+  const absolute = resolve(path);
+  return dirname(absolute) === absolute ? [] : [absolute, ...withAncestors(dirname(absolute))];
+}
+
+async function flushToDisk(folder: string): Promise<void> {
+  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+    if (!entry.isFile()) continue;
+    const file = await open(join(entry.parentPath, entry.name), "r+");
+    await file.sync().finally(() => file.close());
+  }
+}
+
+/**
+ * A new folder appears in one rename. In an existing one, the earlier files move to `old`, which is renamed `replaced`
+ * once it holds them all; from that moment a killed run is finished by the next, and before it, undone.
+ */
+function publish(stage: string, target: string, options: ResultOptions): void {
+  const fresh = join(stage, "new");
+  if (!existsSync(target)) return renameSync(fresh, target);
+  const names = [...new Set([...readdirSync(fresh), ...(options.replaces ?? [])])];
+  checkReplaceable(target, names, options);
+  const old = join(stage, "old");
+  mkdirSync(old);
+  for (const name of summaryLast(names).reverse()) {
+    if (existsSync(join(target, name))) renameSync(join(target, name), join(old, name));
+  }
+  if (dirname(stage) === target) renameSync(old, join(stage, "replaced"));
+  moveAll(fresh, target);
+}
+
+function discard(stage: string): void {
+  if (existsSync(join(stage, "replaced"))) moveAll(join(stage, "new"), dirname(stage));
+  else if (existsSync(join(stage, "old"))) moveAll(join(stage, "old"), dirname(stage));
+  rmSync(stage, { recursive: true, force: true });
+}
+
+function moveAll(from: string, to: string): void {
+  for (const name of summaryLast(readdirSync(from))) renameSync(join(from, name), join(to, name));
+}
+
+function summaryLast(names: string[]): string[] {
+  return names.toSorted((a, b) => Number(a === "summary.json") - Number(b === "summary.json"));
+}
+
+function clearAbandoned(folder: string): void {
+  for (const name of readdirSync(folder)) {
+    if (name.startsWith(STAGING_PREFIX) && !isRunning(parseInt(name.slice(STAGING_PREFIX.length)))) {
+      discard(join(folder, name));
+    }
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+function explain(error: unknown, folder: string, stage: string | undefined): unknown {
+  if (error instanceof InputError) return error;
+  const code = errorCode(error) ?? "";
+  // GDAL's errors carry no code, so ask the disk.
+  const disk = stage && existsSync(stage) ? statfsSync(stage) : undefined;
+  if (code === "ENOSPC" || code === "EDQUOT" || (disk && disk.bavail * disk.bsize < FULL_DISK_BYTES)) {
+    return new InputError(`${folder}: the disk is full. Free some space, or write the result somewhere else.`);
+  }
+  if (["EACCES", "EPERM", "EBUSY", "EROFS", "ENOTDIR", "EEXIST"].includes(code)) {
+    return new InputError(
+      `${folder}: cannot write there (${messageOf(error)}). Close any program that has its files open, or choose another folder.`,
+    );
+  }
+  return error;
+}

@@ -1,0 +1,131 @@
+import type { FlightOptions, Reading } from "../../shared/flight.ts";
+import { gdal } from "../gdal.ts";
+import { toBytes } from "./brightness.ts";
+import { clearCollar, type Collar, collarShades, traceCollar } from "./collar.ts";
+import { type Grid, gridOf } from "./grid.ts";
+import type { Block, Picture } from "./picture.ts";
+import { type BandRead, openRaster, readBand } from "./raster.ts";
+import { type Survey, surveyBands } from "./survey.ts";
+import { blackenGaps, clearNodata, forEachGap } from "./validity.ts";
+import { pixelCount, type Size, type Window } from "./window.ts";
+
+/** An orthomosaic or a photo, as an 8-bit picture with one validity mask, whatever its file holds. */
+export interface Flight extends Picture, AsyncDisposable {
+  readonly path: string;
+  /** For metadata and other bands. Synchronous calls on it wait for reads in progress. */
+  readonly dataset: gdal.Dataset;
+  readonly grid: Grid;
+  readonly reading: Reading;
+  /** What the user should know about how the file was read. */
+  readonly notes: string[];
+  readonly hasOverviews: boolean;
+  /** Stored in full-width rows, so that reading across before down decodes each once. */
+  readonly isInStrips: boolean;
+  close(): Promise<void>;
+}
+
+/** Measuring never reads overviews, so a file gives the same result with them and without. */
+export type Purpose = "measure" | "display";
+
+/** Finding a collar reads the whole file, which the map cannot wait for. */
+const MAX_DISPLAY_COLLAR_PIXELS = 50e6;
+
+export async function openFlight(
+  path: string,
+  options: FlightOptions = {},
+  purpose: Purpose = "measure",
+): Promise<Flight> {
+  const file = openRaster(path, purpose === "measure" ? ["OVERVIEW_LEVEL=NONE"] : []);
+  const opened = [file];
+  const reads = new Set<Promise<unknown>>();
+  const close = async (): Promise<void> => {
+    while (reads.size > 0) await Promise.allSettled(reads);
+    for (const dataset of opened.splice(0)) dataset.close();
+  };
+  try {
+    if (file.bands.count() === 1 && isColourPalette(file.bands.get(1))) {
+      opened.unshift(gdal.translate("", file, ["-of", "VRT", "-expand", "rgba"]));
+    }
+    const [dataset] = opened;
+    const grid = gridOf(dataset, path, options);
+    const survey = await surveyBands(dataset, path, options);
+    const hasOverviews = survey.colours[0].overviews.count() > 0;
+    const isInStrips = survey.colours[0].blockSize.x >= grid.width;
+    const plain: Picture = {
+      width: grid.width,
+      height: grid.height,
+      gsdCm: grid.ground?.gsdCm ?? null,
+      read: (window, size = window) => {
+        const shrinks = size.width < window.width;
+        const resampling = purpose === "display" ? "NearestNeighbor" : shrinks ? "Average" : "Bilinear";
+        const read = readBlock(survey, window, { path, size, resampling });
+        reads.add(read);
+        return read.finally(() => reads.delete(read));
+      },
+    };
+    const mayHaveCollar = grid.mapFromPixel && survey.masks.length === 0;
+    const canWait = purpose === "measure" || pixelCount(grid) <= MAX_DISPLAY_COLLAR_PIXELS;
+    const shades = mayHaveCollar && canWait ? await collarShades(plain) : [];
+    let collar: Promise<Collar> | undefined;
+    return {
+      ...plain,
+      path,
+      dataset,
+      grid,
+      reading: survey.reading,
+      notes: notesOn(survey.reading, grid, options, shades),
+      hasOverviews,
+      isInStrips,
+      read: async (window, size) => {
+        const stretches = shades.length > 0 && (await (collar ??= traceCollar(plain, shades)));
+        const block = await plain.read(window, size);
+        if (stretches) clearCollar(stretches, window, block);
+        blackenGaps(block);
+        return block;
+      },
+      close,
+      [Symbol.asyncDispose]: close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/** A palette that stands for class names is a mask, not a picture. */
+function isColourPalette(band: gdal.RasterBand): boolean {
+  return Boolean(band.colorTable) && !band.ds.getMetadata().CLASSES;
+}
+
+async function readBlock(survey: Survey, window: Window, how: BandRead & { size: Size }): Promise<Block> {
+  const count = pixelCount(how.size);
+  const values = survey.isPlainBytes ? new Uint8Array(3 * count) : new Float32Array(3 * count);
+  const masks = survey.masks.map(() => new Uint8Array(count));
+  const outcomes = await Promise.allSettled([
+    ...survey.colours.map((band, plane) =>
+      readBand(band, window, values.subarray(plane * count, (plane + 1) * count), how),
+    ),
+    ...survey.masks.map((band, index) =>
+      readBand(band, window, masks[index], { ...how, resampling: "NearestNeighbor" }),
+    ),
+  ]);
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  const [valid = new Uint8Array(count).fill(255), ...others] = masks;
+  for (const mask of others) forEachGap(mask, (start, end) => valid.fill(0, start, end));
+  clearNodata(values, survey.nodata, valid);
+  const rgb = values instanceof Uint8Array ? values : toBytes(values, survey.reading);
+  return { width: how.size.width, height: how.size.height, rgb, valid };
+}
+
+function notesOn({ scale, gamma }: Reading, grid: Grid, options: FlightOptions, shades: number[]): string[] {
+  const collar = shades.map((shade) => (shade === 0 ? "black" : "white")).join(" and ");
+  return [
+    collar && `The ${collar} collar around the image is counted as no imagery.`,
+    gamma !== 1 && `Read as linear reflectance, with white at ${scale} and a gamma of ${gamma}.`,
+    gamma === 1 && scale !== 255 && `Read with white at ${scale}.`,
+    grid.mapFromPixel &&
+      !grid.ground &&
+      "It names no coordinate system, so areas are unknown until you give one, or the pixel size.",
+    grid.crs && options.gsd && "The pixel size comes from the coordinate system; the one given was not used.",
+  ].filter((note) => typeof note === "string" && note !== "") as string[];
+}

@@ -1,0 +1,39 @@
+import type { Block } from "./picture.ts";
+
+/** Clears `valid` where the three planes of `values` hold no imagery. */
+export function clearNodata(values: Uint8Array | Float32Array, nodata: number | null, valid: Uint8Array): void {
+  const count = valid.length;
+  const tag = nodata === null ? NaN : Math.fround(nodata);
+  if (values instanceof Float32Array) {
+    // These are no brightness, so one band is enough: a multispectral camera's bands end in different places.
+    const impossible = tag < 0 || tag > 65535 ? tag : NaN;
+    for (let plane = 0; plane < values.length; plane += count) {
+      for (let i = 0; i < count; i++) {
+        const value = values[plane + i];
+        if (!(value > -1e30 && value < 1e30) || value === impossible) valid[i] = 0;
+      }
+    }
+  }
+  if (Number.isNaN(tag)) return;
+  for (let i = 0; i < count; i++) {
+    if (values[i] === tag && values[count + i] === tag && values[2 * count + i] === tag) valid[i] = 0;
+  }
+}
+
+/** Calls back with each stretch of pixels that has no imagery. */
+export function forEachGap(valid: Uint8Array, visit: (start: number, end: number) => void): void {
+  const bytes = Buffer.from(valid.buffer, valid.byteOffset, valid.length);
+  for (let start = bytes.indexOf(0); start >= 0;) {
+    let end = start + 1;
+    while (end < valid.length && valid[end] === 0) end++;
+    visit(start, end);
+    start = bytes.indexOf(0, end);
+  }
+}
+
+/** So that a network sees the same picture, whatever the file keeps under its transparent parts. */
+export function blackenGaps({ rgb, valid }: Block): void {
+  forEachGap(valid, (start, end) => {
+    for (let plane = 0; plane < rgb.length; plane += valid.length) rgb.fill(0, plane + start, plane + end);
+  });
+}

@@ -1,0 +1,151 @@
+import { create } from "@bufbuild/protobuf";
+import { GraphProtoSchema, type ModelProto, TensorProto_DataType as DataType } from "onnx-buf";
+import { Graph, type Tensor } from "./graph.ts";
+import { modelOf } from "./onnx.ts";
+import { add, cast, concat, div, gather, greater, mul, sigmoid, softmax, sub, transpose, where } from "./operators.ts";
+
+/** How a network wants its pixels. */
+export interface Intake {
+  name: string;
+  type: DataType;
+  channelsLast: boolean;
+  /** For each channel, on the scale from 0 to 1. */
+  standardisation: { mean: number[]; std: number[] } | null;
+}
+
+/** What a network's output means. */
+export interface Outlet {
+  name: string;
+  layout: "NCHW" | "NHWC" | "NHW";
+  /** One channel means two classes. */
+  channels: number;
+  values: "probabilities" | "scores" | "logits";
+  /** The output is this many times smaller than the input. */
+  reduction: number;
+  /** For one channel: the probability above which a pixel is of the second class. */
+  threshold: number;
+}
+
+/** The name of a served model's input: bytes, as 1×3×H×W. */
+export const RGB_INPUT = "orthocover/rgb";
+export const RAW_OUTPUT = "orthocover/raw";
+export const CLASSES_OUTPUT = "orthocover/classes";
+export const PROBABILITIES_OUTPUT = "orthocover/probabilities";
+
+// The nodes here join graphs of any operator set from 11 on, so they keep to operators whose form has not changed.
+
+/** From RGB between 0 and 1, as N×3×H×W, to what the network takes. */
+export function intakeOf(image: Tensor, { type, channelsLast, standardisation }: Intake): Tensor {
+  const { graph } = image;
+  const perChannel = (values: number[]): Tensor => graph.constant(values, [1, 3, 1, 1]);
+  let x = standardisation ? div(sub(image, perChannel(standardisation.mean)), perChannel(standardisation.std)) : image;
+  if (type === DataType.UINT8) x = add(mul(image, 255), 0.5);
+  if (channelsLast) x = transpose(x, [0, 2, 3, 1]);
+  return type === DataType.FLOAT ? x : graph.op("Cast", [x], { to: type });
+}
+
+function channelsFirst(raw: Tensor, { layout, channels, reduction }: Outlet): Tensor {
+  const { graph } = raw;
+  const result = { shape: [1, channels, 1, 1] };
+  let x = graph.op("Cast", [raw], { to: DataType.FLOAT }, result);
+  if (layout === "NHW") x = graph.op("Reshape", [x, graph.integers([0, 0, 0, 1])], {}, result);
+  if (layout !== "NCHW") x = graph.op("Transpose", [x], { perm: [0, 3, 1, 2] }, result);
+  if (reduction === 1) return x;
+  return graph.op(
+    "Resize",
+    [x, graph.constant([]), graph.constant([1, 1, reduction, reduction])],
+    { mode: "linear" },
+    result,
+  );
+}
+
+/** From the network's output to class probabilities, as N×C×H×W, whose arg-max is the class. */
+export function probabilitiesOf(raw: Tensor, outlet: Outlet): Tensor {
+  const x = channelsFirst(raw, outlet);
+  if (outlet.channels === 1) {
+    const { threshold } = outlet;
+    const chance = outlet.values === "logits" ? sigmoid(x) : x;
+    return normalised(concat([mul(sub(chance, 1), -threshold), mul(chance, 1 - threshold)]));
+  }
+  if (outlet.values === "logits") return transpose(softmax(transpose(x, [0, 2, 3, 1]), 3), [0, 3, 1, 2]);
+  return outlet.values === "scores" ? normalised(add(x, 1e-12)) : x;
+}
+
+function planesOf(x: Tensor): Tensor[] {
+  return Array.from({ length: Number(x.shape[1]) }, (_, channel) => gather(x, 1, [channel]));
+}
+
+function normalised(x: Tensor): Tensor {
+  return div(
+    x,
+    planesOf(x).reduce((sum, plane) => add(sum, plane)),
+  );
+}
+
+/** ArgMax would send int64 back from a GPU; comparisons stay on it, and suit the CPU too while classes are few. */
+function classesOf(raw: Tensor, outlet: Outlet): Tensor {
+  const { graph } = raw;
+  const x = channelsFirst(raw, outlet);
+  const { channels, values, threshold } = outlet;
+  if (channels === 1)
+    return cast(greater(x, values === "logits" ? Math.log(threshold / (1 - threshold)) : threshold), "uint8");
+  if (channels > 4) return cast(graph.op("ArgMax", [x], { axis: 1 }, { type: "int64" }), "uint8");
+  const [first, second, ...others] = planesOf(x);
+  if (others.length === 0) return cast(greater(second, first), "uint8");
+  let best = graph.op("Max", [first, second]);
+  let winner = cast(greater(second, first), "float");
+  for (const [index, plane] of others.entries()) {
+    winner = where(greater(plane, best), graph.constant(index + 2), winner);
+    best = graph.op("Max", [best, plane]);
+  }
+  return cast(winner, "uint8");
+}
+
+function wrap(network: ModelProto, intake: Intake, outputName: string, finish: (raw: Tensor) => void): ModelProto {
+  const before = new Graph("orthocover/before");
+  const bytes = before.input(RGB_INPUT, [1, 3, "height", "width"], "uint8");
+  before.output(intake.name, intakeOf(div(cast(bytes, "float"), 255), intake));
+  const after = new Graph("orthocover/after");
+  finish(after.input(outputName, []));
+  const [head, body, tail] = [modelOf(before), network, modelOf(after)].map(
+    ({ graph }) => graph ?? create(GraphProtoSchema),
+  );
+  // Sizes are the network's own business: only the type of an output is declared.
+  for (const { type } of tail.output) if (type?.value.case === "tensorType") type.value.value.shape = undefined;
+  return {
+    ...network,
+    // Before version 4, every constant had to be listed as an input too.
+    irVersion: network.irVersion < 4n ? 4n : network.irVersion,
+    graph: {
+      ...body,
+      input: [...head.input, ...body.input.filter(({ name }) => name !== intake.name && !isConstant(body, name))],
+      output: tail.output,
+      node: [...head.node, ...body.node, ...tail.node],
+      initializer: [...head.initializer, ...body.initializer, ...tail.initializer],
+    },
+  };
+}
+
+export function isConstant(graph: { initializer: { name: string }[] }, name: string): boolean {
+  return graph.initializer.some((constant) => constant.name === name);
+}
+
+/** Bytes in, and the network's own output as floats, to find out what it means. */
+export function probingModel(network: ModelProto, intake: Intake, outputName: string): ModelProto {
+  return wrap(network, intake, outputName, (raw) =>
+    raw.graph.output(RAW_OUTPUT, raw.graph.op("Cast", [raw], { to: DataType.FLOAT })),
+  );
+}
+
+/** Bytes in and classes out, so that no float of any pixel passes through JavaScript. */
+export function servedModel(
+  network: ModelProto,
+  intake: Intake,
+  outlet: Outlet,
+  withProbabilities: boolean,
+): ModelProto {
+  return wrap(network, intake, outlet.name, (raw) => {
+    raw.graph.output(CLASSES_OUTPUT, classesOf(raw, outlet));
+    if (withProbabilities) raw.graph.output(PROBABILITIES_OUTPUT, probabilitiesOf(raw, outlet));
+  });
+}
