@@ -13,3 +13,19 @@ const settings = {
 for (const [key, value] of Object.entries(settings)) gdal.config.set(key, value);
 
 export { gdal };
+
+export class GdalError extends Error {}
+
+/** Raises the failures that a synchronous call reports only through GDAL's last error, such as a full disk on closing. */
+export function withGdalErrors<T>(call: () => T): T {
+  const state = gdal as { lastError: { level: number; message: string } | null };
+  const raise = (): void => {
+    if (state.lastError && state.lastError.level >= gdal.CE_Failure) throw new GdalError(state.lastError.message);
+  };
+  state.lastError = null;
+  try {
+    return call();
+  } finally {
+    raise();
+  }
+}

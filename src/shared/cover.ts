@@ -46,4 +46,6 @@ export interface CoverSummary {
   version: string;
   settings: Record<string, unknown>;
   flights: FlightSummary[];
+  /** About the plots and the field book. */
+  notes: string[];
 }

@@ -1,4 +1,5 @@
 import type { Block } from "./picture.ts";
+import { runEnd } from "./runs.ts";
 
 /** Clears `valid` where the three planes of `values` hold no imagery. */
 export function clearNodata(values: Uint8Array | Float32Array, nodata: number | null, valid: Uint8Array): void {
@@ -24,8 +25,7 @@ export function clearNodata(values: Uint8Array | Float32Array, nodata: number | 
 export function forEachGap(valid: Uint8Array, visit: (start: number, end: number) => void): void {
   const bytes = Buffer.from(valid.buffer, valid.byteOffset, valid.length);
   for (let start = bytes.indexOf(0); start >= 0;) {
-    let end = start + 1;
-    while (end < valid.length && valid[end] === 0) end++;
+    const end = runEnd(valid, start, valid.length);
     visit(start, end);
     start = bytes.indexOf(0, end);
   }

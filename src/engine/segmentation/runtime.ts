@@ -48,3 +48,13 @@ export async function gpuProviders(): Promise<Provider[]> {
   const built = listSupportedBackends().map(({ name }) => name);
   return (["cuda", "dml", "coreml", "webgpu"] as const).filter((provider) => built.includes(provider));
 }
+
+export interface TrialRequest {
+  model: Uint8Array;
+  inputs: Record<string, Values>;
+  threads?: number;
+}
+
+export type Trial = { provider: Provider } & ({ mpxPerSecond: number } | { problem: string });
+
+export const NO_DEVICE = "no such device or driver";

@@ -18,6 +18,7 @@ export const coverCommands = {
       layer: z.string().optional().describe("Layer of the plot file, if it has several"),
       plotsCrs: z.string().optional().describe("Coordinate system of plots that name none, such as EPSG:32616"),
       area: z.string().optional().describe("Outline that the flight's totals are limited to"),
+      areaLayer: z.string().optional().describe("Layer of the area file, if it has several"),
       fieldBook: z.string().optional().describe("CSV or xlsx table to join to the plots"),
       key: z.string().optional().describe("Column to join the field book on, or BOOK_COLUMN=PLOT_ATTRIBUTE"),
       inset: z.number().min(0).default(0).describe("Border to trim from each plot, in metres"),

@@ -1,0 +1,41 @@
+import type { coverCommands } from "../../shared/commands/cover.ts";
+import type { FlightSummary } from "../../shared/cover.ts";
+import { InputError } from "../../shared/errors.ts";
+import { flightNames } from "../cover/flight-names.ts";
+import { runCover } from "../cover/run.ts";
+import { listModels } from "../segmentation/model-file.ts";
+import type { Handlers } from "./handler.ts";
+
+function flightText({ name, reading, gsd_cm, classes }: FlightSummary): string {
+  const pixelSize = gsd_cm === null ? "pixel size unknown" : `${Number(gsd_cm.toPrecision(3))} cm pixels`;
+  const width = Math.max(...classes.map((each) => each.name.length));
+  const lines = classes.map(({ name: className, percent, area_m2 }) => {
+    const area = area_m2 === null ? "" : `${area_m2.toFixed(2)} m²`.padStart(16);
+    return `  ${className.padEnd(width)}  ${(percent ?? 0).toFixed(2).padStart(6)}%${area}`;
+  });
+  return [`${name} (${pixelSize}; red, green and blue are bands ${reading.bands.join(", ")})`, ...lines].join("\n");
+}
+
+export const handlers: Handlers<keyof typeof coverCommands> = {
+  cover: {
+    run: async ({ images, classes, bands, scale, gamma, gsd, crs, ...settings }, context) => {
+      if (classes && images.length > 1)
+        throw new InputError(`${classes}: a class raster belongs to one image. Give only that one.`);
+      const options = { bands, scale, gamma, gsd, crs };
+      const requests = flightNames(images).map((name, index) => ({ image: images[index], name, options, classes }));
+      return (await runCover(requests, settings, context)).summary;
+    },
+    text: ({ flights, model, device, seconds }) =>
+      [...flights.map(flightText), `Measured with ${model} on ${device} in ${seconds.toFixed(1)} s.`].join("\n"),
+  },
+  models: {
+    run: async () => ({ models: listModels() }),
+    text: ({ models }) =>
+      models
+        .map(
+          ({ name, classes, description }) =>
+            `${name.padEnd(12)}${classes.map((each) => each.name).join(", ")}\n${" ".repeat(12)}${description}`,
+        )
+        .join("\n"),
+  },
+};

@@ -1,0 +1,116 @@
+import { z } from "zod";
+import { InputError } from "../../shared/errors.ts";
+import { colourClasses, type CoverClass, NO_CLASS, rgbOf } from "../../shared/model.ts";
+import { gdal, withGdalErrors } from "../gdal.ts";
+import { type Grid, gridOf } from "../imagery/grid.ts";
+import { createRaster, openRaster, overviewFactors, readBand } from "../imagery/raster.ts";
+import { pixelCount, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
+
+/** What made a class raster. */
+export interface Provenance {
+  model: string;
+  modelSha256: string | null;
+}
+
+export interface ClassRasterWriter extends Disposable {
+  write(window: Window, classes: Uint8Array): Promise<void>;
+  /** Adds the overviews. */
+  finish(): Promise<void>;
+}
+
+export function createClassRaster(
+  path: string,
+  grid: Grid,
+  classes: CoverClass[],
+  made?: Provenance,
+): ClassRasterWriter {
+  const dataset = createRaster(path, grid, 1, gdal.GDT_Byte, ["BLOCKXSIZE=512", "BLOCKYSIZE=512"]);
+  const band = dataset.bands.get(1);
+  const palette = new gdal.ColorTable(gdal.GPI_RGB);
+  for (const [index, { colour }] of classes.entries()) {
+    const [c1, c2, c3] = rgbOf(colour);
+    palette.set(index, { c1, c2, c3, c4: 255 });
+  }
+  band.noDataValue = NO_CLASS;
+  band.colorTable = palette;
+  // QGIS reads the names from a sidecar; the metadata keeps them when the file travels alone.
+  band.categoryNames = classes.map(({ name }) => name);
+  dataset.setMetadata({ CLASSES: JSON.stringify(classes), ...(made && { MADE_WITH: JSON.stringify(made) }) });
+  return {
+    write: async ({ x, y, width, height }, values) => {
+      await band.pixels.writeAsync(x, y, width, height, values);
+      await band.flushAsync();
+    },
+    // Nearest keeps each class's share, where the mode would wipe out seedlings.
+    finish: () => dataset.buildOverviewsAsync("NEAREST", overviewFactors(grid)),
+    [Symbol.dispose]: () => withGdalErrors(() => dataset.close()),
+  };
+}
+
+export interface ClassRaster extends Disposable {
+  readonly path: string;
+  readonly grid: Grid;
+  /** Null if the file names none: see `classesOf`. */
+  readonly classes: CoverClass[] | null;
+  /** Null for a file made elsewhere. */
+  readonly made: Provenance | null;
+  /** Gives `NO_CLASS` where the file has no data. */
+  read(window: Window, size?: Size): Promise<Uint8Array>;
+}
+
+const classesSchema = z.array(z.object({ name: z.string(), colour: z.string().regex(/^#[0-9a-f]{6}$/i) }));
+const provenanceSchema = z.object({ model: z.string(), modelSha256: z.string().nullable() });
+
+export function openClassRaster(path: string): ClassRaster {
+  const dataset = openRaster(path);
+  try {
+    if (dataset.bands.count() !== 1) {
+      throw new InputError(`${path}: it has ${dataset.bands.count()} bands. A class raster has one, of class numbers.`);
+    }
+    const band = dataset.bands.get(1);
+    const { noDataValue: nodata, dataType, categoryNames } = band;
+    const { CLASSES, MADE_WITH } = dataset.getMetadata();
+    const isPlain = dataType === gdal.GDT_Byte && (nodata === null || nodata === NO_CLASS);
+    return {
+      path,
+      grid: gridOf(dataset, path),
+      classes: CLASSES
+        ? classesSchema.parse(JSON.parse(CLASSES))
+        : categoryNames.length > 0
+          ? colourClasses(categoryNames)
+          : null,
+      made: MADE_WITH ? provenanceSchema.parse(JSON.parse(MADE_WITH)) : null,
+      read: async (window, size = window) => {
+        const count = pixelCount(size);
+        if (isPlain) return readBand(band, window, new Uint8Array(count), { path, size });
+        return asClasses(await readBand(band, window, new Float32Array(count), { path, size }), nodata, path);
+      },
+      [Symbol.dispose]: () => dataset.close(),
+    };
+  } catch (error) {
+    dataset.close();
+    throw error;
+  }
+}
+
+function asClasses(values: Float32Array, nodata: number | null, path: string): Uint8Array {
+  const tag = Math.fround(nodata ?? NaN);
+  const classes = new Uint8Array(values.length);
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i] === tag || Number.isNaN(values[i]) ? NO_CLASS : values[i];
+    classes[i] = value;
+    if (classes[i] !== value)
+      throw new InputError(`${path}: it holds ${value}, which is no class. Classes are whole numbers from 0 to 254.`);
+  }
+  return classes;
+}
+
+/** Classes with no names run from 0 to the largest value. */
+export async function classesOf(raster: ClassRaster): Promise<CoverClass[]> {
+  if (raster.classes) return raster.classes;
+  let largest = 1;
+  for (const window of split(wholeOf(raster.grid), 8192, 512)) {
+    for (const value of await raster.read(window)) if (value > largest && value !== NO_CLASS) largest = value;
+  }
+  return colourClasses(Array.from({ length: largest + 1 }, (_, index) => `class_${index}`));
+}

@@ -1,0 +1,146 @@
+import { readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { CommandInput } from "../../shared/commands/index.ts";
+import type { FlightSummary, Table } from "../../shared/cover.ts";
+import { applyAffine } from "../../shared/frame.ts";
+import { InputError } from "../../shared/errors.ts";
+import type { Context } from "../commands/handler.ts";
+import type { Flight } from "../imagery/flight.ts";
+import type { Grid } from "../imagery/grid.ts";
+import type { Window } from "../imagery/window.ts";
+import { mapOutline, type Outline } from "../plots/outline.ts";
+import { insetOutlines, placePlots } from "../plots/placement.ts";
+import type { PlotFile } from "../plots/plot-file.ts";
+import { writePlots } from "../plots/vector-file.ts";
+import { createClassRaster, openClassRaster } from "./class-raster.ts";
+import type { ClassSource } from "./class-source.ts";
+import { countCover, type CountOptions } from "./count.ts";
+import { writePatches } from "./patch-files.ts";
+import { plotTable } from "./plot-table.ts";
+import { tidy } from "./tally.ts";
+
+/** What all the flights of a run share. */
+export interface Trial extends Pick<CommandInput<"cover">, "inset" | "onlyPlots" | "polygons" | "format"> {
+  plots?: PlotFile;
+  fieldBook?: Table;
+  area?: PlotFile;
+}
+
+export interface Layout extends Pick<CountOptions, "plots" | "area" | "only"> {
+  notes: string[];
+}
+
+/** The trial in a flight's pixels. */
+export function layOut(
+  trial: Pick<Trial, "plots" | "area" | "inset" | "onlyPlots">,
+  grid: Grid,
+  imagePath: string,
+): Layout {
+  const [plots, area] = [trial.plots, trial.area].map((file) => file && placePlots(file, grid, imagePath));
+  const trimmed = plots && insetOutlines(plots.outlines, trial.inset, grid, imagePath);
+  if (trial.inset > 0 && trimmed?.every((outline) => outline.length === 0)) {
+    throw new InputError(
+      `${trial.plots?.path}: an inset of ${trial.inset} m leaves nothing of any plot. Give a smaller one, in metres.`,
+    );
+  }
+  return {
+    plots: trimmed,
+    area: area?.outlines,
+    only: trial.onlyPlots ? plots?.outlines : area && [...area.outlines, ...(plots?.outlines ?? [])],
+    notes: [...(plots?.notes ?? []), ...(area?.notes ?? [])],
+  };
+}
+
+export interface FlightWork extends Pick<Context, "progress" | "signal"> {
+  name: string;
+  flight: Flight;
+  source: ClassSource;
+  folder: string;
+  onBlock?: (window: Window, classes: Uint8Array) => void;
+}
+
+/** Measures one flight and writes its own files. */
+export async function writeFlightResult(
+  trial: Trial,
+  work: FlightWork,
+): Promise<{ summary: FlightSummary; table?: Table }> {
+  const { name, flight, source, folder, signal } = work;
+  const { grid } = flight;
+  const { mapFromPixel } = grid;
+  const before = new Set(readdirSync(folder));
+  const vectorPaths = (kind: string): string[] =>
+    ["shp", ...new Set(trial.format)]
+      .filter((format) => format !== "xlsx")
+      .map((format) => join(folder, `${name}_${kind}.${format}`));
+  const countingShare = trial.polygons && mapFromPixel ? 0.85 : 1;
+
+  const layout = layOut(trial, grid, flight.path);
+  const rasterPath = join(folder, `${name}_classes.tif`);
+  const counts = await segmentInto(rasterPath, layout, work, (done) =>
+    work.progress({ label: `Measuring ${name}`, fraction: done * countingShare }),
+  );
+  if (counts.total.valid_px === 0) {
+    throw new InputError(
+      `${flight.path}: no pixel${layout.only ? " inside the outlines" : ""} has imagery. Check its transparency and nodata value.`,
+    );
+  }
+
+  if (trial.polygons && mapFromPixel) {
+    using raster = openClassRaster(rasterPath);
+    const read = (window: Window): Promise<Uint8Array> => raster.read(window);
+    const progress = (done: number): void => {
+      signal.throwIfAborted();
+      work.progress({ label: `Outlining plants in ${name}`, fraction: countingShare + done * (1 - countingShare) });
+    };
+    await writePatches(
+      vectorPaths("cover"),
+      { grid: { ...grid, mapFromPixel }, classes: source.classes, read },
+      { progress },
+    );
+  }
+
+  const table =
+    trial.plots &&
+    plotTable(name, [trial.plots.table, ...(trial.fieldBook ? [trial.fieldBook] : [])], source.classes, counts.plots);
+  if (table && layout.plots && mapFromPixel) {
+    const outlines: Outline[] = layout.plots.map((outline) =>
+      mapOutline(outline, (point) => applyAffine(mapFromPixel, point)),
+    );
+    for (const path of vectorPaths("plots")) writePlots(path, { crs: grid.crs, outlines, table });
+  }
+
+  const unseen = counts.plots.filter(({ valid_px }) => valid_px === 0).length;
+  const summary: FlightSummary = {
+    name,
+    ...counts.total,
+    image: resolve(flight.path),
+    width: grid.width,
+    height: grid.height,
+    gsd_cm: flight.gsdCm && tidy(flight.gsdCm),
+    reading: flight.reading,
+    files: readdirSync(folder).filter((file) => !before.has(file)),
+    notes: [
+      ...flight.notes,
+      ...layout.notes,
+      ...(unseen ? [`Plots with no imagery, whose percentages are empty: ${unseen}.`] : []),
+    ],
+  };
+  return { summary, table };
+}
+
+async function segmentInto(
+  path: string,
+  layout: Layout,
+  { flight, source, onBlock, signal }: FlightWork,
+  progress: (fraction: number) => void,
+): ReturnType<typeof countCover> {
+  using raster = createClassRaster(path, flight.grid, source.classes, source.made);
+  progress(0);
+  const write = (window: Window, classes: Uint8Array): Promise<void> => {
+    onBlock?.(window, classes);
+    return raster.write(window, classes);
+  };
+  const counts = await countCover(flight.grid, source, { ...layout, onBlock: write, progress, signal });
+  await raster.finish();
+  return counts;
+}

@@ -1,0 +1,169 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { CommandInput } from "../../shared/commands/index.ts";
+import type { CoverSummary, FlightSummary, Table } from "../../shared/cover.ts";
+import { InputError } from "../../shared/errors.ts";
+import type { FlightOptions } from "../../shared/flight.ts";
+import type { Context } from "../commands/handler.ts";
+import { writeResult } from "../files/result.ts";
+import { openFlight } from "../imagery/flight.ts";
+import { pixelCount, type Window } from "../imagery/window.ts";
+import { version } from "../installation.ts";
+import { joinFieldBook } from "../plots/field-book.ts";
+import { readPlots } from "../plots/plot-file.ts";
+import { loadModel } from "../segmentation/model.ts";
+import { openSegmenter } from "../segmentation/segmenter.ts";
+import { writeCsv, writeXlsx } from "../tables/write.ts";
+import { openClassRaster } from "./class-raster.ts";
+import { finishedIn, segmentedBy } from "./class-source.ts";
+import { layOut, type Trial, writeFlightResult } from "./flight-result.ts";
+import { stacked } from "./plot-table.ts";
+
+export interface FlightRequest {
+  image: string;
+  /** Starts the names of its files. */
+  name: string;
+  options: FlightOptions;
+  /** A finished class raster, to count instead of running the model. */
+  classes?: string;
+}
+
+export type CoverSettings = Omit<CommandInput<"cover">, "images" | "classes" | keyof FlightOptions>;
+
+export interface CoverContext extends Pick<Context, "progress" | "warn" | "signal"> {
+  onBlock?: (window: Window, classes: Uint8Array) => void;
+}
+
+/** Measures flights and writes the result, whole or not at all. `table` is `plots.csv`. */
+export async function runCover(
+  requests: FlightRequest[],
+  settings: CoverSettings,
+  context: CoverContext,
+): Promise<{ summary: CoverSummary; table: Table | null }> {
+  const started = performance.now();
+  const { trial, notes } = await readTrial(settings);
+  const sizes = await checkFlights(requests, trial);
+  const model = requests.some(({ classes }) => !classes) ? await loadModel(settings.model) : undefined;
+  const given = [
+    settings.plots,
+    settings.area,
+    settings.fieldBook,
+    model?.path,
+    ...requests.flatMap(({ image, classes }) => [image, classes]),
+  ];
+  const inputs = given.filter((path) => typeof path === "string");
+  const replaces = filesToReplace(settings.out, requests);
+
+  return writeResult(settings.out, { overwrite: settings.overwrite, inputs, replaces }, async (folder) => {
+    await using segmenter = model && (await openSegmenter(model, { ...settings, warn: context.warn }));
+    const [flights, tables, makers]: [FlightSummary[], Table[], Map<string, string | null>] = [[], [], new Map()];
+    const totalPx = sizes.reduce((sum, size) => sum + size);
+    let donePx = 0;
+    for (const [index, { image, name, options, classes }] of requests.entries()) {
+      await using flight = await openFlight(image, options);
+      using finished = classes ? openClassRaster(classes) : undefined;
+      const source = finished
+        ? await finishedIn(finished, flight)
+        : segmentedBy(segmenter as NonNullable<typeof segmenter>, flight);
+      const progress: Context["progress"] = ({ label, fraction }) =>
+        context.progress({ label, fraction: (donePx + fraction * sizes[index]) / totalPx });
+      const { summary, table } = await writeFlightResult(trial, { ...context, name, flight, source, folder, progress });
+      if (!finished && segmenter?.model.needsThreshold)
+        summary.notes.push(`Otsu's threshold of excess green is ${await segmenter.thresholdFor(flight)}.`);
+      for (const note of summary.notes) context.warn(`${name}: ${note}`);
+      flights.push(summary);
+      if (table) tables.push(table);
+      makers.set(source.made.model, source.made.modelSha256);
+      donePx += sizes[index];
+    }
+    for (const note of notes) context.warn(note);
+
+    const table = tables.length > 0 ? stacked(tables) : null;
+    if (table) writeCsv(join(folder, "plots.csv"), table);
+    if (settings.format.includes("xlsx"))
+      await writeXlsx(join(folder, "plots.xlsx"), { ...(table && { plots: table }), flights: totalsTable(flights) });
+    const { out: _out, overwrite: _overwrite, model: _model, ...recorded } = settings;
+    const summary: CoverSummary = {
+      model: [...makers.keys()].join(", "),
+      device: segmenter?.provider ?? "cpu",
+      seconds: Math.round(performance.now() - started) / 1000,
+      flights,
+      notes,
+      model_sha256: makers.size === 1 ? [...makers.values()][0] : null,
+      version,
+      settings: { ...recorded, flights: requests },
+    };
+    writeFileSync(join(folder, "summary.json"), `${JSON.stringify(summary, null, 2)}\n`);
+    return { summary, table };
+  });
+}
+
+async function readTrial(settings: CoverSettings): Promise<{ trial: Trial; notes: string[] }> {
+  const needsPlots = {
+    "--only-plots": settings.onlyPlots,
+    "--field-book": settings.fieldBook,
+    "--inset": settings.inset,
+  };
+  const orphan = Object.entries(needsPlots).find(([, value]) => value && !settings.plots);
+  if (orphan) throw new InputError(`${orphan[0]} needs plots. Give them with --plots FILE.`);
+  const plots = settings.plots ? await readPlots(settings.plots, settings) : undefined;
+  const area = settings.area
+    ? await readPlots(settings.area, { layer: settings.areaLayer, plotsCrs: plots ? undefined : settings.plotsCrs })
+    : undefined;
+  const book =
+    plots && settings.fieldBook ? await joinFieldBook(settings.fieldBook, plots.table, settings.key) : undefined;
+  return {
+    trial: { ...settings, plots, area, fieldBook: book?.table },
+    notes: [plots, area, book].flatMap((part) => part?.notes ?? []),
+  };
+}
+
+/** A fault in the last flight should not wait for the hours that the others take. Gives their sizes in pixels. */
+async function checkFlights(requests: FlightRequest[], trial: Trial): Promise<number[]> {
+  if (requests.length === 1) return [1];
+  const sizes: number[] = [];
+  for (const { image, options } of requests) {
+    await using flight = await openFlight(image, options);
+    layOut(trial, flight.grid, image);
+    sizes.push(pixelCount(flight));
+  }
+  return sizes;
+}
+
+/** All of an earlier result goes, so that no file of it passes for part of the new one. */
+function filesToReplace(folder: string, requests: FlightRequest[]): string[] {
+  const earlier = earlierFiles(join(folder, "summary.json"));
+  const coming = requests.map(({ name }) => `${name}_classes.tif`);
+  const indexes = earlier.flatMap((file) =>
+    file.endsWith(".shp") ? ["qix", "sbn", "sbx"].map((ending) => file.slice(0, -3) + ending) : [],
+  );
+  return ["summary.json", ...coming, ...earlier, ...indexes];
+}
+
+function earlierFiles(summaryPath: string): string[] {
+  if (!existsSync(summaryPath)) return [];
+  try {
+    const { flights, settings } = JSON.parse(readFileSync(summaryPath, "utf8")) as CoverSummary;
+    const tables = [
+      ...(settings.plots ? ["plots.csv"] : []),
+      ...(String(settings.format).includes("xlsx") ? ["plots.xlsx"] : []),
+    ];
+    return [
+      ...tables,
+      ...flights.flatMap(({ name, files }) =>
+        files.filter((file) => file === basename(file) && file.startsWith(`${name}_`)),
+      ),
+    ];
+  } catch {
+    return [];
+  }
+}
+
+function totalsTable(flights: FlightSummary[]): Table {
+  return {
+    columns: ["flight", "class", "pixels", "area_m2", "percent"],
+    rows: flights.flatMap((flight) =>
+      flight.classes.map(({ name, pixels, area_m2, percent }) => [flight.name, name, pixels, area_m2, percent]),
+    ),
+  };
+}

@@ -1,0 +1,48 @@
+// The process that `tryProviders` starts. A GPU counts only if it gives the CPU's classes.
+import { once } from "node:events";
+import { CLASSES_OUTPUT } from "../../networks/serving.ts";
+import { messageOf } from "../../shared/errors.ts";
+import { gpuProviders, NO_DEVICE, openSession, type Provider, type Trial, type TrialRequest } from "./runtime.ts";
+
+const MIN_AGREEMENT = 0.999;
+
+interface Timing {
+  classes: Uint8Array;
+  mpxPerSecond: number;
+}
+
+const [{ model, inputs, threads }] = (await once(process, "message")) as [TrialRequest];
+const report = (trial: Trial): Promise<unknown> => new Promise((sent) => process.send?.(trial, sent));
+
+async function time(provider: Provider): Promise<Timing> {
+  const session = await openSession(model, provider, threads);
+  try {
+    await session.run(inputs);
+    const started = performance.now();
+    const classes = (await session.run(inputs))[CLASSES_OUTPUT].data as Uint8Array;
+    return { classes, mpxPerSecond: classes.length / 1000 / (performance.now() - started) };
+  } finally {
+    await session.release();
+  }
+}
+
+let onCpu: Timing | undefined;
+for (const provider of await gpuProviders()) {
+  try {
+    const { classes, mpxPerSecond } = await time(provider);
+    if (!onCpu) {
+      onCpu = await time("cpu");
+      await report({ provider: "cpu", mpxPerSecond: onCpu.mpxPerSecond });
+    }
+    const agreement = onCpu.classes.filter((value, i) => value === classes[i]).length / classes.length;
+    await report(
+      agreement >= MIN_AGREEMENT
+        ? { provider, mpxPerSecond }
+        : { provider, problem: "its classes differ from the CPU's" },
+    );
+  } catch (error) {
+    const isAbsent = /adapter|shared library|LoadLibrary|no .*device/i.test(messageOf(error));
+    await report({ provider, problem: isAbsent ? NO_DEVICE : messageOf(error).split("\n")[0].slice(0, 200) });
+  }
+}
+process.disconnect?.();
