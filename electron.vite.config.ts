@@ -1,0 +1,13 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "electron-vite";
+
+export default defineConfig({
+  main: {},
+  // A sandboxed preload cannot be an ES module.
+  preload: { build: { rolldownOptions: { output: { format: "cjs", entryFileNames: "[name].cjs" } } } },
+  renderer: {
+    plugins: [react()],
+    // The page's content security policy allows no inlined fonts.
+    build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 4000 },
+  },
+});

@@ -1,0 +1,30 @@
+import { type Failure, routes } from "../../shared/api.ts";
+import type { CommandName, CommandOutput, CommandRequest } from "../../shared/commands/index.ts";
+
+export class EngineError extends Error {
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.message);
+    this.failure = failure;
+  }
+}
+
+export async function request(url: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  if (!response.ok) throw new EngineError(await response.json());
+  return response;
+}
+
+export async function post<Output>(url: string, input: unknown, signal?: AbortSignal): Promise<Output> {
+  const headers = { "Content-Type": "application/json" };
+  return (await request(url, { method: "POST", headers, body: JSON.stringify(input), signal })).json();
+}
+
+export function run<Name extends CommandName>(
+  name: Name,
+  input: CommandRequest<Name>,
+  signal?: AbortSignal,
+): Promise<CommandOutput<Name>> {
+  return post(routes.command(name), input, signal);
+}

@@ -1,0 +1,32 @@
+import { create } from "zustand";
+import { type EngineEvent, routes } from "../../shared/api.ts";
+import { notify } from "../app/notices.ts";
+import { isActive, useJobs } from "./jobs.ts";
+import { refreshQueries } from "./queries.ts";
+
+export const useConnection = create(() => ({ lost: false }));
+
+function receive(event: EngineEvent): void {
+  if (event.type === "project") refreshQueries();
+  else if (event.type === "warning") notify("warning", event.message);
+  else {
+    const { job } = event;
+    const before = useJobs.getState()[job.id];
+    if (before || isActive(job)) {
+      for (const warning of job.warnings.slice(before?.warnings.length)) notify("warning", warning);
+    }
+    // A job that was started before the page was reloaded has nobody waiting for it.
+    if (before && isActive(before) && job.failure) notify("error", job.failure.message);
+    useJobs.setState({ [job.id]: job });
+  }
+}
+
+export function listenToEngine(): void {
+  const events = new EventSource(routes.events);
+  events.onmessage = ({ data }) => receive(JSON.parse(data));
+  events.onerror = () => useConnection.setState({ lost: true });
+  events.onopen = () => {
+    if (useConnection.getState().lost) refreshQueries();
+    useConnection.setState({ lost: false });
+  };
+}

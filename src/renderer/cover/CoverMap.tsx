@@ -1,0 +1,54 @@
+import { Grid3x3, Image, Layers } from "lucide-react";
+import type { ReactNode } from "react";
+import type { FlightView, PlotShapes } from "../../shared/project.ts";
+import { useActiveJob } from "../api/jobs.ts";
+import { useProject, useSession } from "../app/session.ts";
+import { MissingFlight } from "../flights/FlightDetails.tsx";
+import { MapView } from "../map/MapView.tsx";
+import { PreviewHint } from "../map/PreviewHint.tsx";
+import { RasterLayer } from "../map/RasterLayer.tsx";
+import { PlotLayer } from "../plots/PlotLayer.tsx";
+import { Segmented } from "../widgets/fields.tsx";
+import { JobProgress } from "../widgets/JobProgress.tsx";
+import type { Colouring } from "./colouring.ts";
+import type { Mask } from "./mask.ts";
+
+interface CoverMapProps {
+  flight: FlightView;
+  mask: Mask;
+  shapes: PlotShapes | undefined;
+  colouring: Colouring | undefined;
+}
+
+export function CoverMap({ flight, mask, shapes, colouring }: CoverMapProps): ReactNode {
+  const { mapMode, maskOpacity, showPlots } = useSession();
+  const overviews = useActiveJob("project.overviews", useProject().path);
+  const mode = mapMode === "plots" && !colouring ? "mask" : mapMode;
+  const layer = mode === "mask" ? mask.layer : null;
+  return (
+    <MapView flight={flight}>
+      {layer && <RasterLayer layer={layer} opacity={maskOpacity} />}
+      {layer?.kind === "preview" && <PreviewHint />}
+      {shapes && (showPlots || mode === "plots") && (
+        <PlotLayer shapes={shapes} cover={colouring} filled={mode === "plots"} />
+      )}
+      <div className="map-card top-left">
+        <Segmented
+          label="Show on the map"
+          value={mode}
+          options={[
+            { value: "photo", label: "Photo", icon: Image },
+            { value: "mask", label: mask.layer?.kind === "preview" ? "Preview" : "Mask", icon: Layers },
+            { value: "plots", label: "Plot cover", icon: Grid3x3, disabled: !colouring },
+          ]}
+          onChange={(value) => useSession.setState({ mapMode: value })}
+        />
+      </div>
+      {(flight.missing || overviews) && (
+        <div className="map-card bottom-right map-message">
+          {flight.missing ? <MissingFlight flight={flight} /> : overviews && <JobProgress job={overviews} />}
+        </div>
+      )}
+    </MapView>
+  );
+}

@@ -1,0 +1,69 @@
+import "./cover.css";
+import { ImagePlus } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import type { FlightView } from "../../shared/project.ts";
+import { pickAndAdd } from "../app/actions.ts";
+import { useFlight, useProject, useSession } from "../app/session.ts";
+import { FlightList } from "../flights/FlightList.tsx";
+import { ModelSection } from "../models/ModelSection.tsx";
+import { PlotsSection } from "../plots/PlotsSection.tsx";
+import { usePlotShapes } from "../plots/shapes.ts";
+import { Button } from "../widgets/Button.tsx";
+import { EmptyState, TabLayout } from "../widgets/panels.tsx";
+import { useColouring } from "./colouring.ts";
+import { CoverMap } from "./CoverMap.tsx";
+import { FlightCover } from "./FlightCover.tsx";
+import { LayersSection } from "./LayersSection.tsx";
+import { useMask } from "./mask.ts";
+import { MeasureActions } from "./MeasureActions.tsx";
+import { PlotDetails } from "./PlotDetails.tsx";
+import { PlotTable } from "./PlotTable.tsx";
+import { useResult } from "./result.ts";
+import { plotRows } from "./rows.ts";
+
+function FlightWorkspace({ flight }: { flight: FlightView }): ReactNode {
+  const { plots } = useProject();
+  const { shapes } = usePlotShapes();
+  const { details } = useResult();
+  const mask = useMask(flight);
+  const { classes } = details ?? mask;
+  const rows = useMemo(() => (shapes ? plotRows(shapes, details) : []), [shapes, details]);
+  const colouring = useColouring(rows, classes);
+  const selected = useSession(({ selectedPlot }) => (selectedPlot === null ? undefined : rows[selectedPlot]));
+  return (
+    <TabLayout
+      left={
+        <>
+          <FlightList />
+          <PlotsSection />
+          <ModelSection />
+          <LayersSection mask={mask} colouring={colouring} />
+        </>
+      }
+      action={<MeasureActions flight={flight} />}
+      right={
+        selected ? (
+          <PlotDetails row={selected} classes={classes} />
+        ) : (
+          <FlightCover flight={flight} colouring={colouring} />
+        )
+      }
+      below={plots && <PlotTable rows={rows} classes={classes} />}
+    >
+      <CoverMap flight={flight} mask={mask} shapes={shapes} colouring={colouring} />
+    </TabLayout>
+  );
+}
+
+export function CoverTab(): ReactNode {
+  const flight = useFlight();
+  return flight ? (
+    <FlightWorkspace flight={flight} />
+  ) : (
+    <EmptyState icon={ImagePlus} title="This project has no flight yet">
+      <Button look="primary" onClick={() => pickAndAdd("flight")}>
+        Add a flight…
+      </Button>
+    </EmptyState>
+  );
+}

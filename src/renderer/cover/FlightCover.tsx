@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import type { FlightView } from "../../shared/project.ts";
+import { useProject } from "../app/session.ts";
+import { FlightDetails } from "../flights/FlightDetails.tsx";
+import { counted, formatArea, formatDate, formatPercent } from "../format.ts";
+import { modelTitle } from "../models/ModelPicker.tsx";
+import { Callout } from "../widgets/Callout.tsx";
+import { Facts, Section } from "../widgets/panels.tsx";
+import type { Colouring } from "./colouring.ts";
+import { CoverBreakdown } from "./CoverBreakdown.tsx";
+import { useResult } from "./result.ts";
+
+function AcrossPlots({ className, percents }: Colouring): ReactNode {
+  const seen = percents.filter((percent) => percent !== null).sort((a, b) => a - b);
+  return (
+    <Section title={`${className} in ${counted(seen.length, "plot")}`}>
+      <Facts
+        facts={[
+          ["Mean", formatPercent(seen.reduce((sum, percent) => sum + percent) / seen.length)],
+          ["Lowest", formatPercent(seen[0])],
+          ["Highest", formatPercent(seen[seen.length - 1])],
+        ]}
+      />
+    </Section>
+  );
+}
+
+export function FlightCover({ flight, colouring }: { flight: FlightView; colouring?: Colouring }): ReactNode {
+  const { plots } = useProject();
+  const { details, error } = useResult();
+  const notes = new Set([...flight.notes, ...(plots?.notes ?? []), ...(details?.flight.notes ?? [])]);
+  return (
+    <>
+      <Section title="Whole flight">
+        {error && <Callout tone="error">{error.message}</Callout>}
+        {details ? (
+          <>
+            <CoverBreakdown cover={details.flight.classes} classes={details.classes} />
+            <Facts
+              facts={[
+                ["Area measured", formatArea(details.flight.valid_m2)],
+                ["Model", modelTitle(details.model)],
+                ["Measured on", formatDate(details.made)],
+              ]}
+            />
+          </>
+        ) : (
+          <p className="muted">Choose a model and check its preview against the photo. Then measure the cover.</p>
+        )}
+      </Section>
+      {colouring && <AcrossPlots {...colouring} />}
+      <FlightDetails flight={flight} notes={[...notes]} />
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import { useProject, useSession } from "../app/session.ts";
+import { capitalised, formatCell } from "../format.ts";
+import { RAMP } from "../plots/ramp.ts";
+import { Checkbox, Select, Slider } from "../widgets/fields.tsx";
+import { Section, Swatch } from "../widgets/panels.tsx";
+import type { Colouring } from "./colouring.ts";
+import type { Mask } from "./mask.ts";
+
+export function LayersSection({ mask, colouring }: { mask: Mask; colouring: Colouring | undefined }): ReactNode {
+  const { plots } = useProject();
+  const { maskOpacity, classVisibility, showPlots } = useSession();
+  return (
+    <Section title="Layers">
+      <div className="row wrap">
+        {mask.classes.map(({ name, colour }, index) => (
+          <Checkbox
+            key={name}
+            label={capitalised(name)}
+            value={!mask.hidden.includes(index)}
+            onChange={(shown) =>
+              useSession.setState({ classVisibility: { ...classVisibility, [name]: shown }, mapMode: "mask" })
+            }
+          >
+            <Swatch colour={colour} />
+          </Checkbox>
+        ))}
+      </div>
+      <Slider
+        label="Mask opacity"
+        value={maskOpacity}
+        onChange={(value) => useSession.setState({ maskOpacity: value, mapMode: "mask" })}
+      />
+      {plots && (
+        <div className="row">
+          <Checkbox label="Plots" value={showPlots} onChange={(value) => useSession.setState({ showPlots: value })} />
+          {colouring && (
+            <div className="grow colour-by">
+              <Select
+                label="coloured by"
+                inline
+                value={colouring.className}
+                options={mask.classes.map(({ name }) => ({ value: name, label: name }))}
+                onChange={(colourBy) => useSession.setState({ colourBy })}
+              />
+            </div>
+          )}
+        </div>
+      )}
+      {colouring && (
+        <div className="row small muted">
+          {formatCell(colouring.range[0])}%
+          <span className="ramp grow" style={{ background: `linear-gradient(to right, ${RAMP.join()})` }} />
+          {formatCell(colouring.range[1])}%
+        </div>
+      )}
+    </Section>
+  );
+}

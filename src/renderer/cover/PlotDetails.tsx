@@ -1,0 +1,62 @@
+import { ScanSearch, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { CoverClass } from "../../shared/model.ts";
+import { useSession } from "../app/session.ts";
+import { formatArea, formatCell, formatPercent } from "../format.ts";
+import { IconButton } from "../widgets/Button.tsx";
+import { Callout } from "../widgets/Callout.tsx";
+import { Facts, Section } from "../widgets/panels.tsx";
+import { CoverBreakdown } from "./CoverBreakdown.tsx";
+import { showPlot } from "./PlotTable.tsx";
+import type { PlotRow } from "./rows.ts";
+
+/** Below this, a plot's edge is no longer just rounding to pixels. */
+const WHOLLY_SEEN_PCT = 98;
+
+export function PlotDetails({ row, classes }: { row: PlotRow; classes: CoverClass[] }): ReactNode {
+  const { shape, cover, attributes } = row;
+  const unseen = cover?.classes.every(({ percent }) => percent === null);
+  return (
+    <>
+      <Section
+        title={`Plot ${shape.properties.label}`}
+        corner={
+          <>
+            <IconButton label="Zoom to this plot" icon={ScanSearch} onClick={() => showPlot(row)} />
+            <IconButton
+              label="Back to the whole flight"
+              icon={X}
+              onClick={() => useSession.setState({ selectedPlot: null })}
+            />
+          </>
+        }
+      >
+        {cover ? (
+          <>
+            <CoverBreakdown cover={cover.classes} classes={classes} />
+            <Facts
+              facts={[
+                ["Area", formatArea(cover.area_m2)],
+                ["Seen", formatPercent(cover.seen_pct)],
+              ]}
+            />
+            {(unseen || (cover.seen_pct ?? 100) < WHOLLY_SEEN_PCT) && (
+              <Callout tone="warning">
+                {unseen
+                  ? "This plot has no imagery, so no cover."
+                  : "Part of this plot has no imagery. Its cover is that of the part that was seen."}
+              </Callout>
+            )}
+          </>
+        ) : (
+          <p className="muted">Not measured yet.</p>
+        )}
+      </Section>
+      {attributes.size > 0 && (
+        <Section title="Attributes">
+          <Facts facts={[...attributes].map(([name, cell]) => [name, formatCell(cell)])} />
+        </Section>
+      )}
+    </>
+  );
+}

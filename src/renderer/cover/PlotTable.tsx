@@ -1,0 +1,116 @@
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
+import type { CoverClass } from "../../shared/model.ts";
+import { useSession } from "../app/session.ts";
+import { capitalised, counted, formatCell, formatNumber } from "../format.ts";
+import { showBounds } from "../map/camera.ts";
+import { boundsOf } from "../plots/shapes.ts";
+import { IconButton } from "../widgets/Button.tsx";
+import { type Column, DataTable } from "../widgets/DataTable.tsx";
+import type { PlotRow } from "./rows.ts";
+
+export function showPlot({ shape }: PlotRow, options?: { ifHidden: boolean }): void {
+  const bounds = boundsOf(shape);
+  if (bounds) showBounds(bounds, options);
+}
+
+function measured(title: string, digits: number, value: (row: PlotRow) => number | null | undefined): Column<PlotRow> {
+  const cell = (row: PlotRow): number | null => value(row) ?? null;
+  return { title, numeric: true, value: cell, render: (row) => formatNumber(cell(row), digits) };
+}
+
+function percentColumn({ name, colour }: CoverClass, index: number): Column<PlotRow> {
+  const value = (row: PlotRow): number | null => row.cover?.classes[index].percent ?? null;
+  const render = (row: PlotRow): ReactNode => (
+    <span className="cell-bar">
+      <span className="bar">
+        <span style={{ width: `${value(row) ?? 0}%`, background: colour }} />
+      </span>
+      {formatNumber(value(row), 1)}
+    </span>
+  );
+  return { title: `${capitalised(name)} (%)`, numeric: true, widthPx: 150, value, render };
+}
+
+function columnsOf(rows: PlotRow[], classes: CoverClass[]): Column<PlotRow>[] {
+  const label = ({ shape }: PlotRow): string => shape.properties.label;
+  const names = [...(rows[0]?.attributes.keys() ?? [])];
+  const labelName = names.find((name) => rows.every((row) => String(row.attributes.get(name)) === label(row)));
+  const first = { title: labelName ?? "Plot no.", value: label };
+  const attributes = names
+    .filter((name) => name !== labelName)
+    .map((name) => ({
+      title: name,
+      numeric: rows.some((row) => typeof row.attributes.get(name) === "number"),
+      value: (row: PlotRow) => row.attributes.get(name) ?? null,
+    }));
+  if (!rows[0]?.cover) return [first, ...attributes];
+  const percents = classes.map(percentColumn);
+  const areas = classes.map(({ name }, index) =>
+    measured(`${capitalised(name)} (m²)`, 3, (row) => row.cover?.classes[index].area_m2),
+  );
+  return [
+    first,
+    ...percents.slice(1),
+    percents[0],
+    ...attributes.slice(0, 4),
+    ...areas.slice(1),
+    measured("Plot area (m²)", 3, (row) => row.cover?.area_m2),
+    measured("Seen (%)", 1, (row) => row.cover?.seen_pct),
+    ...attributes.slice(4),
+  ];
+}
+
+export function PlotTable({ rows, classes }: { rows: PlotRow[]; classes: CoverClass[] }): ReactNode {
+  const selectedPlot = useSession((session) => session.selectedPlot);
+  const [open, setOpen] = useState(true);
+  const [search, setSearch] = useState("");
+  const wanted = useDeferredValue(search).trim().toLowerCase();
+  const columns = useMemo(() => columnsOf(rows, classes), [rows, classes]);
+  const found = useMemo(() => {
+    const texts = ({ shape, attributes }: PlotRow): string[] => [
+      shape.properties.label,
+      ...attributes
+        .values()
+        .filter((cell) => typeof cell === "string")
+        .map(formatCell),
+    ];
+    return wanted ? rows.filter((row) => texts(row).some((text) => text.toLowerCase().includes(wanted))) : rows;
+  }, [rows, wanted]);
+  return (
+    <section className={open ? "plot-table open" : "plot-table"} aria-label="Plot table">
+      <div className="row heading">
+        <h2>Plot table</h2>
+        <span className="muted small grow">
+          {wanted && `${formatNumber(found.length)} of `}
+          {counted(rows.length, "plot")}
+        </span>
+        <input
+          type="search"
+          aria-label="Find plots"
+          placeholder="Find a plot, variety or treatment"
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+        <IconButton
+          label={open ? "Hide the table" : "Show the table"}
+          icon={open ? ChevronDown : ChevronUp}
+          onClick={() => setOpen(!open)}
+        />
+      </div>
+      {open && (
+        <DataTable
+          label="Plots"
+          columns={columns}
+          rows={found}
+          selected={selectedPlot === null ? undefined : rows[selectedPlot]}
+          onSelect={(row) => {
+            useSession.setState({ selectedPlot: row.index });
+            showPlot(row, { ifHidden: true });
+          }}
+          onOpen={showPlot}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ResultDetails, ResultView } from "../../shared/project.ts";
+import { useCommand } from "../api/queries.ts";
+import { useFlight, useModel, useProject } from "../app/session.ts";
+
+interface CurrentResult {
+  result: ResultView | undefined;
+  /** Only while the mask still holds: a result for another picture or other weights shows no numbers. */
+  details: ResultDetails | undefined;
+  error: Error | null;
+}
+
+export function hasValidMask(result: ResultView | undefined): boolean {
+  return result !== undefined && (result.stale === null || result.stale === "plots");
+}
+
+/** What the chosen model made of the current flight. */
+export function useResult(): CurrentResult {
+  const { path, plots, inset, fieldBook } = useProject();
+  const flight = useFlight();
+  const model = useModel();
+  const result = flight?.results.find((each) => each.model === model.name);
+  const input = flight && hasValidMask(result) ? { project: path, flight: flight.id, result: result?.id } : null;
+  const version = [result?.stale, result?.made, plots?.version, inset, fieldBook, flight?.name];
+  const { data, error } = useCommand("project.result", input, { version });
+  return { result, details: data, error };
+}

@@ -1,0 +1,3 @@
+interface Window {
+  desktop?: import("../shared/desktop.ts").Desktop;
+}

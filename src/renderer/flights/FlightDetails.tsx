@@ -1,0 +1,61 @@
+import { Settings2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { FlightView } from "../../shared/project.ts";
+import { run } from "../api/client.ts";
+import { rememberProject } from "../api/queries.ts";
+import { fileKinds } from "../app/files.ts";
+import { attempt, whileBusy } from "../app/notices.ts";
+import { useProject } from "../app/session.ts";
+import { pickPath } from "../dialogs/FilePicker.tsx";
+import { fileName, formatLength, formatNumber } from "../format.ts";
+import { Button, IconButton } from "../widgets/Button.tsx";
+import { Callout } from "../widgets/Callout.tsx";
+import { Facts, Section } from "../widgets/panels.tsx";
+import { showFlightSettings } from "./FlightSettings.tsx";
+
+export function MissingFlight({ flight }: { flight: FlightView }): ReactNode {
+  const project = useProject().path;
+  const find = async (): Promise<void> => {
+    const image = await pickPath({ ...fileKinds.flight, title: `Where is ${fileName(flight.path)}?` });
+    if (!image) return;
+    const edit = run("project.edit-flight", { project, flight: flight.id, image });
+    rememberProject(await whileBusy(`Reading ${fileName(image)}…`, edit));
+  };
+  return (
+    <Callout tone="warning">
+      {flight.path} is not there. Plug in its drive, or show where it has moved. Its results are safe.
+      <Button onClick={() => attempt(find)}>Find the file…</Button>
+    </Callout>
+  );
+}
+
+export function FlightDetails({ flight, notes }: { flight: FlightView; notes: string[] }): ReactNode {
+  const project = useProject().path;
+  const { width, height, gsdCm } = flight.placement;
+  const { bands, scale, gamma } = flight.reading;
+  const edit = (): void => showFlightSettings(project, flight);
+  return (
+    <Section title="Image" corner={<IconButton label="Flight settings" icon={Settings2} onClick={edit} />}>
+      <Facts
+        facts={[
+          ["File", fileName(flight.path)],
+          ["Size", `${formatNumber(width)} × ${formatNumber(height)} px`],
+          ["Pixel", gsdCm ? formatLength(gsdCm / 100) : "unknown"],
+          ["Red, green, blue", `bands ${bands.join(", ")}`],
+          ["Full brightness", gamma === 1 ? scale : `${scale}, gamma ${gamma}`],
+        ]}
+      />
+      {!gsdCm && (
+        <Callout tone="info">
+          Percentages work as usual. Areas need a pixel size or a coordinate system.
+          <Button onClick={edit}>Give one…</Button>
+        </Callout>
+      )}
+      {notes.map((note) => (
+        <Callout key={note} tone="info">
+          {note}
+        </Callout>
+      ))}
+    </Section>
+  );
+}

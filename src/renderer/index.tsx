@@ -1,0 +1,22 @@
+import "@fontsource-variable/inter";
+import "./styles/theme.css";
+import "./styles/layout.css";
+import "./styles/widgets.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { listenToEngine } from "./api/events.ts";
+import { queryClient } from "./api/queries.ts";
+import { doMenuAction, openPath } from "./app/actions.ts";
+import { App } from "./app/App.tsx";
+
+listenToEngine();
+window.desktop?.onMenu(doMenuAction);
+
+const linked = new URLSearchParams(location.search).get("project");
+if (linked) openPath(linked);
+
+createRoot(document.getElementById("root")!).render(
+  <QueryClientProvider client={queryClient}>
+    <App />
+  </QueryClientProvider>,
+);

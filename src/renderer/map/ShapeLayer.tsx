@@ -1,0 +1,50 @@
+import type { GeoJSON } from "geojson";
+import type {
+  CircleLayerSpecification,
+  DistributiveOmit,
+  FillLayerSpecification,
+  GeoJSONSource,
+  LineLayerSpecification,
+  MapGeoJSONFeature,
+  SymbolLayerSpecification,
+} from "maplibre-gl";
+import { useEffect, useId } from "react";
+import { MAX_TILE_ZOOM } from "../../shared/frame.ts";
+import { type Slot, useMap, useMapEvent } from "./context.ts";
+
+export type ShapeStyle = DistributiveOmit<
+  FillLayerSpecification | LineLayerSpecification | CircleLayerSpecification | SymbolLayerSpecification,
+  "id" | "source"
+>;
+
+interface ShapeLayerProps {
+  /** In the map's coordinates. It is sent again whenever it is another object. */
+  data: GeoJSON;
+  /** From bottom to top. */
+  styles: ShapeStyle[];
+  slot?: Slot;
+  /** Gets the feature that the first style draws under the pointer, if any. */
+  onClick?: (feature: MapGeoJSONFeature | undefined) => void;
+}
+
+export function ShapeLayer({ data, styles, slot = "drawing", onClick }: ShapeLayerProps): null {
+  const { map } = useMap();
+  const id = useId();
+  const stylesJson = JSON.stringify(styles);
+
+  useEffect(() => {
+    const empty: GeoJSON = { type: "FeatureCollection", features: [] };
+    map.addSource(id, { type: "geojson", data: empty, maxzoom: MAX_TILE_ZOOM, tolerance: 0.1 });
+  }, [map, id]);
+  useEffect(() => void map.getSource<GeoJSONSource>(id)?.setData(data), [map, id, data]);
+  useEffect(() => {
+    const layers = (JSON.parse(stylesJson) as ShapeStyle[]).map((style, n) => ({ ...style, id: id + n, source: id }));
+    for (const layer of layers) map.addLayer(layer, slot);
+    return () => layers.forEach((layer) => map.removeLayer(layer.id));
+  }, [map, id, stylesJson, slot]);
+  // React tidies up in the order of the effects, and a source can only go once its layers have.
+  useEffect(() => () => void map.removeSource(id), [map, id]);
+
+  useMapEvent("click", ({ point }) => onClick?.(map.queryRenderedFeatures(point, { layers: [id + 0] })[0]));
+  return null;
+}

@@ -1,0 +1,50 @@
+import type { MapLibreMap } from "maplibre-gl";
+import { create } from "zustand";
+import type { Point } from "../../shared/frame.ts";
+
+export type Bounds = [west: number, south: number, east: number, north: number];
+
+/** Where the pointer is, over any map. */
+export const usePointer = create<{ position: Point | null }>(() => ({ position: null }));
+
+const maps = new Set<MapLibreMap>();
+let camera: { center: Point; zoom: number } | null = null;
+let following = false;
+
+export function forgetCamera(): void {
+  camera = null;
+}
+
+export function fit(map: MapLibreMap, bounds: Bounds, { padding = 24, duration = 300 } = {}): void {
+  const { clientWidth, clientHeight } = map.getContainer();
+  map.fitBounds(bounds, { padding: Math.min(padding, clientWidth / 4, clientHeight / 4), duration, linear: true });
+}
+
+/** All maps show the same view, side by side or from tab to tab. Returns the way to leave. */
+export function shareCamera(map: MapLibreMap, firstView: Bounds): () => void {
+  const lead = (): void => {
+    if (following) return;
+    camera = { center: map.getCenter().toArray(), zoom: map.getZoom() };
+    following = true;
+    for (const other of maps) if (other !== map) other.jumpTo(camera);
+    following = false;
+  };
+  if (camera) map.jumpTo(camera);
+  else fit(map, firstView, { duration: 0 });
+  lead();
+  maps.add(map);
+  const moves = map.on("move", lead);
+  return () => {
+    maps.delete(map);
+    moves.unsubscribe();
+  };
+}
+
+/** Moves the maps to a part of the flight. With `ifHidden`, only pans, and only when its centre is out of view. */
+export function showBounds(bounds: Bounds, { ifHidden = false } = {}): void {
+  const [map] = maps;
+  if (!map) return;
+  const centre: Point = [(bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2];
+  if (!ifHidden) fit(map, bounds, { padding: 60 });
+  else if (!map.getBounds().contains(centre)) map.panTo(centre, { duration: 300 });
+}

@@ -1,0 +1,33 @@
+import type { MapEventType, MapLibreMap } from "maplibre-gl";
+import { createContext, use, useEffect, useEffectEvent, useState } from "react";
+import type { FlightView } from "../../shared/project.ts";
+
+/** From bottom to top. Each is an empty layer, under which its own layers go. */
+export const slots = ["photo", "mask", "plots", "drawing"] as const;
+export type Slot = (typeof slots)[number];
+
+export const MapContext = createContext<{ map: MapLibreMap; flight: FlightView } | null>(null);
+
+/** For the children of a `MapView`, which exist only while its map is ready. */
+export function useMap(): { map: MapLibreMap; flight: FlightView } {
+  return use(MapContext)!;
+}
+
+export function useMapEvent<Type extends keyof MapEventType>(
+  type: Type,
+  listener: (event: MapEventType[Type]) => void,
+): void {
+  const { map } = useMap();
+  const latest = useEffectEvent(listener);
+  useEffect(() => {
+    const subscription = map.on(type, (event) => latest(event));
+    return () => subscription.unsubscribe();
+  }, [map, type]);
+}
+
+export function useZoom(): number {
+  const { map } = useMap();
+  const [zoom, setZoom] = useState(() => map.getZoom());
+  useMapEvent("zoom", () => setZoom(map.getZoom()));
+  return zoom;
+}

@@ -1,0 +1,85 @@
+import type { FeatureCollection } from "geojson";
+import { type ReactNode, useMemo } from "react";
+import type { PlotShapes } from "../../shared/project.ts";
+import { useSession } from "../app/session.ts";
+import { formatPercent } from "../format.ts";
+import { useZoom } from "../map/context.ts";
+import { ShapeLayer, type ShapeStyle } from "../map/ShapeLayer.tsx";
+import { RAMP, type Range } from "./ramp.ts";
+import { boundsOf } from "./shapes.ts";
+
+interface PlotLayerProps {
+  shapes: PlotShapes;
+  /** A percentage for each plot, and the ends of the ramp that colours them. */
+  cover?: { percents: (number | null)[]; range: Range };
+  filled?: boolean;
+  /** A click selects a plot, unless the map is being drawn on. */
+  selectable?: boolean;
+}
+
+const LABEL_ROOM_PX = 34;
+
+const selectionStyles: ShapeStyle[] = [
+  { type: "line", layout: { "line-join": "round" }, paint: { "line-color": "#000", "line-width": 7 } },
+  { type: "line", layout: { "line-join": "round" }, paint: { "line-color": "#fff", "line-width": 3.5 } },
+];
+
+const labelStyle: ShapeStyle = {
+  type: "symbol",
+  layout: { "text-field": ["get", "text"], "text-font": ["Inter Variable"], "text-size": 11, "text-padding": 0 },
+  paint: { "text-color": "#fff", "text-halo-color": "rgba(0,0,0,0.85)", "text-halo-width": 1.4 },
+};
+
+function outlineStyles(range: Range | undefined, filled: boolean, widthPx: number): ShapeStyle[] {
+  const [low, high] = range ?? [0, 1];
+  const stops = RAMP.flatMap((colour, index) => [low + ((high - low) * index) / (RAMP.length - 1), colour]);
+  const colour = ["case", ["has", "percent"], ["interpolate", ["linear"], ["get", "percent"], ...stops], "#fff"];
+  return [
+    { type: "fill", paint: { "fill-color": colour, "fill-opacity": ["case", ["has", "percent"], +filled, 0] } },
+    { type: "line", paint: { "line-color": "rgba(0,0,0,0.45)", "line-width": widthPx + 1 } },
+    { type: "line", paint: { "line-color": filled ? "#fff" : colour, "line-width": filled ? widthPx / 2 : widthPx } },
+  ] as ShapeStyle[];
+}
+
+export function PlotLayer({ shapes, cover, filled = false, selectable = true }: PlotLayerProps): ReactNode {
+  const selectedPlot = useSession((session) => session.selectedPlot);
+  const percents = cover?.percents;
+  const { outlines, labels, sideDegrees } = useMemo(() => {
+    const outlines: FeatureCollection = { type: "FeatureCollection", features: [] };
+    const labels: FeatureCollection = { type: "FeatureCollection", features: [] };
+    const sides: number[] = [];
+    shapes.features.forEach((shape, index) => {
+      const bounds = boundsOf(shape);
+      if (!bounds) return;
+      const [west, south, east, north] = bounds;
+      const percent = percents?.[index] ?? null;
+      outlines.features.push({ ...shape, properties: percent === null ? { index } : { index, percent } });
+      labels.features.push({
+        type: "Feature",
+        geometry: { type: "Point", coordinates: [(west + east) / 2, (south + north) / 2] },
+        properties: { text: shape.properties.label + (percents ? `\n${formatPercent(percent)}` : "") },
+      });
+      sides.push(Math.min(east - west, north - south));
+    });
+    return { outlines, labels, sideDegrees: sides.sort((a, b) => a - b)[sides.length >> 1] ?? 0 };
+  }, [shapes, percents]);
+  const sidePx = (sideDegrees / 360) * 512 * 2 ** useZoom();
+  const selected = useMemo(
+    () => ({ ...outlines, features: outlines.features.filter((each) => each.properties?.index === selectedPlot) }),
+    [outlines, selectedPlot],
+  );
+  return (
+    <>
+      <ShapeLayer
+        slot="plots"
+        data={outlines}
+        styles={outlineStyles(cover?.range, filled, sidePx < 20 ? 0.75 : cover ? 2.5 : 1.5)}
+        onClick={
+          selectable ? (plot) => useSession.setState({ selectedPlot: plot?.properties.index ?? null }) : undefined
+        }
+      />
+      <ShapeLayer data={selected} styles={selectionStyles} />
+      <ShapeLayer data={labels} styles={sidePx >= LABEL_ROOM_PX ? [labelStyle] : []} />
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { FileInput, Grid3x3, Sheet, Trash2, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { run } from "../api/client.ts";
+import { rememberProject } from "../api/queries.ts";
+import { pickAndAdd } from "../app/actions.ts";
+import { attempt } from "../app/notices.ts";
+import { useProject, useSession } from "../app/session.ts";
+import { confirmLoss } from "../dialogs/prompts.tsx";
+import { counted } from "../format.ts";
+import { Button, IconButton } from "../widgets/Button.tsx";
+import { Callout } from "../widgets/Callout.tsx";
+import { NumberField } from "../widgets/fields.tsx";
+import { MoreMenu } from "../widgets/Menu.tsx";
+import { Section } from "../widgets/panels.tsx";
+import { usePlotShapes } from "./shapes.ts";
+
+async function removePlots(project: string): Promise<void> {
+  const consequence = "The project’s copy is deleted, with any edits. The file that they came from stays as it is.";
+  if (!(await confirmLoss("Remove the plots?", consequence, "Remove"))) return;
+  rememberProject(await run("project.remove-plots", { project }));
+  useSession.setState({ selectedPlot: null });
+}
+
+export function PlotsSection(): ReactNode {
+  const { path: project, plots, inset, fieldBook } = useProject();
+  const { error } = usePlotShapes();
+  const edit = (changes: { inset?: number; fieldBook?: string }): void =>
+    attempt(async () => rememberProject(await run("project.edit", { project, ...changes })));
+  if (!plots) {
+    return (
+      <Section title="Plots">
+        <Button icon={FileInput} onClick={() => pickAndAdd("plots")}>
+          Add plots…
+        </Button>
+        <small className="muted">
+          A shapefile, GeoPackage, GeoJSON or KML. Without plots you get the whole flight’s cover.
+        </small>
+      </Section>
+    );
+  }
+  return (
+    <Section title="Plots">
+      <ul className="items">
+        <li>
+          <div className="item">
+            <Grid3x3 />
+            <strong>{counted(plots.count, "plot")}</strong>
+            <small className="muted clip">{plots.name}</small>
+          </div>
+          <MoreMenu
+            label="More for the plots"
+            items={[
+              { label: "Join a field book…", icon: Sheet, run: () => pickAndAdd("fieldBook") },
+              { label: "Replace from a file…", icon: FileInput, run: () => pickAndAdd("plots") },
+              { label: "Remove…", icon: Trash2, run: () => attempt(() => removePlots(project)) },
+            ]}
+          />
+        </li>
+        {fieldBook && (
+          <li>
+            <div className="item">
+              <Sheet />
+              <strong>Field book</strong>
+              <small className="muted clip">{fieldBook}</small>
+            </div>
+            <IconButton label="Remove the field book" icon={X} onClick={() => edit({ fieldBook: "" })} />
+          </li>
+        )}
+      </ul>
+      <NumberField label="Border to leave out (m)" min={0} value={inset} onChange={(value) => edit({ inset: value })} />
+      {error && <Callout tone="error">{error.message}</Callout>}
+    </Section>
+  );
+}

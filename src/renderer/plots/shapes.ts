@@ -1,0 +1,31 @@
+import type { PlotShapes } from "../../shared/project.ts";
+import { useCommand } from "../api/queries.ts";
+import { useProject, useFlight } from "../app/session.ts";
+import type { Bounds } from "../map/camera.ts";
+
+export type PlotShape = PlotShapes["features"][number];
+
+/** The project's plots as they lie over the current flight. */
+export function usePlotShapes(): { shapes: PlotShapes | undefined; error: Error | null } {
+  const { path, plots, inset, fieldBook } = useProject();
+  const flight = useFlight();
+  const input = plots && flight ? { project: path, flight: flight.id } : null;
+  const version = [plots?.version, flight?.version, inset, fieldBook];
+  const { data, error } = useCommand("project.plots", input, { version });
+  return { shapes: data, error };
+}
+
+/** Null for a plot with no outline, or none that its border leaves. */
+export function boundsOf({ geometry }: PlotShape): Bounds | null {
+  const corners = geometry.coordinates.flat(2);
+  if (corners.length === 0) return null;
+  return corners.reduce<Bounds>(
+    ([west, south, east, north], [x, y]) => [
+      Math.min(west, x),
+      Math.min(south, y),
+      Math.max(east, x),
+      Math.max(north, y),
+    ],
+    [Infinity, Infinity, -Infinity, -Infinity],
+  );
+}

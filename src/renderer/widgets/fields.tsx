@@ -1,0 +1,115 @@
+import type { LucideIcon } from "lucide-react";
+import { ToggleGroup } from "radix-ui";
+import type { ReactNode } from "react";
+
+interface Control<Value> {
+  label: string;
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+export interface Option<Value extends string> {
+  value: Value;
+  label: string;
+  icon?: LucideIcon;
+  disabled?: boolean;
+}
+
+/** A label above its control, or with `inline` beside it. */
+export function Field(props: { label: string; hint?: string; inline?: boolean; children: ReactNode }): ReactNode {
+  return (
+    <div className="field">
+      <label className={props.inline ? "inline" : undefined}>
+        <span>{props.label}</span>
+        {props.children}
+      </label>
+      {props.hint && <small className="muted">{props.hint}</small>}
+    </div>
+  );
+}
+
+export function Select<Value extends string>(
+  props: Control<Value> & { options: Option<Value>[]; inline?: boolean },
+): ReactNode {
+  return (
+    <Field label={props.label} inline={props.inline}>
+      <select value={props.value} onChange={(event) => props.onChange(event.target.value as Value)}>
+        {props.options.map(({ value, label, disabled }) => (
+          <option key={value} value={value} disabled={disabled}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
+}
+
+export function Checkbox({ label, value, onChange, children }: Control<boolean> & { children?: ReactNode }): ReactNode {
+  return (
+    <label className="checkbox">
+      <input type="checkbox" checked={value} onChange={(event) => onChange(event.target.checked)} />
+      {children}
+      {label}
+    </label>
+  );
+}
+
+interface Range {
+  min?: number;
+  max?: number;
+  step?: number;
+}
+
+/** From 0 to 1, shown as a percentage, unless told otherwise. */
+export function Slider(props: Control<number> & Range & { format?: (value: number) => string }): ReactNode {
+  const { label, value, onChange, min = 0, max = 1, step = 0.05, format } = props;
+  return (
+    <div className="slider">
+      <Field label={label} inline>
+        <input type="range" {...{ min, max, step, value }} onChange={(event) => onChange(event.target.valueAsNumber)} />
+      </Field>
+      <span>{format ? format(value) : `${Math.round(value * 100)}%`}</span>
+    </div>
+  );
+}
+
+/** Reports its number on Enter or on leaving it, and only a valid one. */
+export function NumberField({ label, value, onChange, min, max, step }: Control<number> & Range): ReactNode {
+  const commit = (input: HTMLInputElement): void => {
+    if (!input.checkValidity()) input.value = String(value);
+    else if (input.valueAsNumber !== value) onChange(input.valueAsNumber);
+  };
+  return (
+    <Field label={label} inline>
+      <input
+        key={value}
+        type="number"
+        required
+        {...{ min, max, step: step ?? "any", defaultValue: value }}
+        onBlur={(event) => commit(event.target)}
+        onKeyDown={(event) =>
+          event.key === "Enter" && event.currentTarget.reportValidity() && commit(event.currentTarget)
+        }
+      />
+    </Field>
+  );
+}
+
+/** A row of buttons, one of which is on. */
+export function Segmented<Value extends string>(props: Control<Value> & { options: Option<Value>[] }): ReactNode {
+  return (
+    <ToggleGroup.Root
+      type="single"
+      className="segmented"
+      aria-label={props.label}
+      value={props.value}
+      onValueChange={(value) => value && props.onChange(value as Value)}
+    >
+      {props.options.map(({ value, label, icon: Icon, disabled }) => (
+        <ToggleGroup.Item key={value} value={value} disabled={disabled}>
+          {Icon && <Icon />} {label}
+        </ToggleGroup.Item>
+      ))}
+    </ToggleGroup.Root>
+  );
+}

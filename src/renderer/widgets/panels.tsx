@@ -1,0 +1,79 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+
+interface TabLayoutProps {
+  left: ReactNode;
+  /** Stays in view under the left panel: the tab's main action. */
+  action?: ReactNode;
+  right?: ReactNode;
+  below?: ReactNode;
+  /** The map, or whatever fills the middle. */
+  children: ReactNode;
+}
+
+export function TabLayout({ left, action, right, below, children }: TabLayoutProps): ReactNode {
+  return (
+    <div className="tab-layout">
+      <section className="left" aria-label="Settings">
+        <div className="scroll grow">{left}</div>
+        {action && <div className="action stack">{action}</div>}
+      </section>
+      <div className="middle">{children}</div>
+      {right && (
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
+        <section className="right scroll" aria-label="Details" tabIndex={0}>
+          {right}
+        </section>
+      )}
+      {below && <div className="below">{below}</div>}
+    </div>
+  );
+}
+
+export function Section(props: { title: string; corner?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="section stack">
+      <div className="row heading">
+        <h2 className="grow clip">{props.title}</h2>
+        {props.corner}
+      </div>
+      {props.children}
+    </div>
+  );
+}
+
+export function Advanced({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <details className="advanced">
+      <summary>Advanced</summary>
+      <div className="stack">{children}</div>
+    </details>
+  );
+}
+
+export function Facts({ facts }: { facts: [name: string, value: ReactNode][] }): ReactNode {
+  return (
+    <dl className="facts">
+      {facts.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function EmptyState(props: { icon: LucideIcon; title: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="empty-state">
+      <props.icon />
+      <h2>{props.title}</h2>
+      {props.children}
+    </div>
+  );
+}
+
+export function Swatch({ colour }: { colour: string }): ReactNode {
+  return <span className="swatch" style={{ background: colour }} />;
+}
