@@ -11,7 +11,7 @@ export interface PlotRow {
   cover: (Pick<Cover, "classes" | "valid_m2"> & { area_m2: number | null; seen_pct: number | null }) | null;
 }
 
-/** Joins the plots to the rows of `plots.csv`, whose measured columns follow the users' own, from `area_m2` on. */
+/** Joins the plots to the rows of `plots.csv`, by place, since a class called "valid" has its columns renamed. */
 export function plotRows({ features }: PlotShapes, result: ResultDetails | undefined): PlotRow[] {
   const table = result?.table;
   if (!table || table.rows.length !== features.length) {
@@ -19,21 +19,19 @@ export function plotRows({ features }: PlotShapes, result: ResultDetails | undef
       return { index, shape, attributes: new Map(Object.entries(shape.properties.attributes)), cover: null };
     });
   }
-  const places = new Map(table.columns.map((name, place) => [name, place]));
-  const ownColumns = table.columns.slice(places.get("flight")! + 1, places.get("area_m2"));
+  const firstMeasured = table.columns.indexOf("area_m2");
+  const ownColumns = table.columns.slice(1, firstMeasured);
   return table.rows.map((cells, index) => {
-    const number = (column: string): number | null => (cells[places.get(column)!] as number | null) ?? null;
-    const classes = result.classes.map(({ name }) => ({
-      name,
-      pixels: number(`${name}_px`) ?? 0,
-      area_m2: number(`${name}_m2`),
-      percent: number(`${name}_pct`),
-    }));
+    const [area_m2, valid_m2, ...numbers] = cells.slice(firstMeasured) as (number | null)[];
+    const classes = result.classes.map(({ name }, place) => {
+      const [pixels, area_m2, percent] = numbers.slice(3 * place);
+      return { name, pixels: pixels ?? 0, area_m2, percent };
+    });
     return {
       index,
       shape: features[index],
-      attributes: new Map(ownColumns.map((name) => [name, cells[places.get(name)!]])),
-      cover: { classes, area_m2: number("area_m2"), valid_m2: number("valid_m2"), seen_pct: number("seen_pct") },
+      attributes: new Map(ownColumns.map((name, place) => [name, cells[place + 1]])),
+      cover: { classes, area_m2, valid_m2, seen_pct: numbers[3 * classes.length] },
     };
   });
 }

@@ -1,0 +1,110 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { cliPath, home, orthocoverJson } from "../support/cli.ts";
+import { fakeElectron } from "../support/electron.ts";
+import { scratchFolders } from "../support/files.ts";
+
+const scratch = scratchFolders();
+const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
+const realEngine = `import(${JSON.stringify(pathToFileURL(cliPath).href)})`;
+
+/** Runs the main process and the preload on the stand-in, with an engine that notes each process id it gets. */
+async function launch({ engine = realEngine, args = [] } = {}) {
+  const folder = scratch();
+  const pidFile = join(folder, "pids");
+  mkdirSync(join(folder, "dist/cli"), { recursive: true });
+  const notePid = `require("node:fs").appendFileSync(${JSON.stringify(pidFile)}, process.pid + " ")`;
+  writeFileSync(join(folder, "dist/cli/orthocover.js"), `${notePid}; ${engine}`);
+  vi.stubEnv("ORTHOCOVER_NODE", process.execPath).stubEnv("ORTHOCOVER_HOME", home);
+  vi.stubGlobal(
+    "process",
+    Object.assign(Object.create(process), { resourcesPath: "", argv: ["electron", ".", ...args] }),
+  );
+  const electron = fakeElectron(folder);
+  vi.resetModules().doMock("electron", () => electron);
+  await import("../../src/main/index.ts");
+  await import("../../src/preload/index.ts");
+  vi.unstubAllGlobals();
+  onTestFinished(() => electron.app.quit());
+  const { webContents } = electron.state.window;
+  if (engine === realEngine) await eventually(() => expect(webContents.mainFrame.url).toMatch(/^http:/));
+  return { ...electron, webContents, pids: () => readFileSync(pidFile, "utf8").trim().split(" ").map(Number) };
+}
+
+const menuItem = (state, label) =>
+  state.menu.flatMap((menu) => menu.submenu ?? []).find((item) => item.label === label);
+
+test("the window is sandboxed, stays on the engine's page and gets no permission", async () => {
+  const { app, state, webContents } = await launch();
+  expect(app.enableSandbox).toHaveBeenCalled();
+  expect(state.window.options.webPreferences).toMatchObject({
+    contextIsolation: true,
+    sandbox: true,
+    webSecurity: true,
+    nodeIntegration: false,
+  });
+  const blocks = (url) => {
+    const event = { url, preventDefault: vi.fn() };
+    webContents.emit("will-navigate", event);
+    return event.preventDefault.mock.calls.length > 0;
+  };
+  expect(blocks(`${webContents.mainFrame.url}?project=a`)).toBe(false);
+  expect(blocks("file:///flights/june.tif")).toBe(true);
+  expect(state.openHandler({ url: webContents.mainFrame.url })).toEqual({ action: "deny" });
+  const answer = vi.fn();
+  state.session.request(webContents, "geolocation", answer);
+  expect(answer).toHaveBeenCalledWith(false);
+  expect(state.session.check(webContents, "media")).toBe(false);
+});
+
+test("the page reaches dialogs, dropped files and the menu through named calls only", async () => {
+  const { state, dialog, shell, webContents } = await launch();
+  const { desktop } = state.exposed;
+  expect(Object.keys(desktop).sort()).toEqual(["onMenu", "pathOfDropped", "pickPath", "reveal"]);
+
+  dialog.showOpenDialog.mockResolvedValueOnce({ canceled: false, filePaths: ["/a/june.TIF"] });
+  expect(await desktop.pickPath({ title: "Flight", pick: "file", extensions: ["tif"] })).toBe("/a/june.TIF");
+  expect(dialog.showOpenDialog.mock.calls[0][1].filters[0].extensions).toEqual(["tif", "TIF"]);
+  dialog.showSaveDialog.mockResolvedValueOnce({ canceled: true, filePath: "" });
+  expect(await desktop.pickPath({ title: "Report", pick: "save" })).toBeNull();
+  expect(desktop.pathOfDropped({ name: "june.tif" })).toBe("/dropped/june.tif");
+
+  const listener = vi.fn();
+  desktop.onMenu(listener);
+  menuItem(state, "Open Flight…").click();
+  expect(listener.mock.calls).toEqual([["open-flight"]]);
+
+  await desktop.reveal("/a/export");
+  await expect(desktop.reveal(7)).rejects.toThrow("expected string");
+  const innerFrame = { senderFrame: { url: webContents.mainFrame.url } };
+  expect(() => state.handlers.get("reveal")(innerFrame, "/b")).toThrow("own page");
+  webContents.mainFrame.url = "about:blank";
+  await expect(desktop.reveal("/c")).rejects.toThrow("own page");
+  expect(shell.showItemInFolder.mock.calls).toEqual([["/a/export"]]);
+});
+
+test("an engine that dies is started again on the same project, and none is left after quitting", async () => {
+  const { path } = await orthocoverJson("project", "create", join(scratch(), "R&D trial"));
+  const { app, state, webContents, pids } = await launch({ args: ["--no-sandbox", path] });
+  const first = new URL(webContents.mainFrame.url);
+  expect(first.searchParams.get("project")).toBe(path);
+  await eventually(() => expect(menuItem(state, "Open Recent").submenu[0].label).toBe("R&&D trial"));
+
+  webContents.emit("did-navigate-in-page", {}, new URL("?project=another", first).href);
+  process.kill(pids()[0], "SIGKILL");
+  await eventually(() => expect(new URL(webContents.mainFrame.url).pathname).not.toBe(first.pathname));
+  expect(new URL(webContents.mainFrame.url).searchParams.get("project")).toBe("another");
+
+  app.emit("window-all-closed");
+  await eventually(() => expect(() => process.kill(pids()[1], 0)).toThrow("ESRCH"));
+  expect(pids()).toHaveLength(2);
+});
+
+test("an engine that cannot start is reported, not started for ever", async () => {
+  const { app, dialog, pids } = await launch({ engine: `console.error("no GDAL"); process.exitCode = 3` });
+  await eventually(() => expect(app.quit).toHaveBeenCalled());
+  expect(dialog.showErrorBox.mock.calls[0][1]).toMatch(/code 3[^]*no GDAL/);
+  expect(pids()).toHaveLength(3);
+});
