@@ -45,7 +45,7 @@ export interface PlotsView {
   name: string;
   count: number;
   notes: string[];
-  /** Changes whenever the plots do. */
+  /** Changes whenever the plots or their border do. */
   version: string;
 }
 
@@ -56,7 +56,9 @@ export interface ResultView {
   classes: CoverClass[];
   /** As an ISO time. */
   made: string;
-  /** What has changed since. `project.cover` brings it up to date: for `plots`, with no inference. */
+  /** Whether nothing outside the plots was segmented. */
+  onlyPlots: boolean;
+  /** What has changed since. `project.cover` brings it up to date: for `plots`, with no inference unless `onlyPlots`. */
   stale: "flight" | "model" | "plots" | null;
 }
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 const flightLayer = z.object({
   project: z.string(),
   flight: z.string(),
-  /** Any text that changes when the picture should: the browser keeps a tile for as long as its URL is the same. */
+  /** Any text that changes when the picture should: the map keeps a tile for as long as its URL is the same. */
   version: z.string().optional(),
 });
 

@@ -39,7 +39,7 @@ export function gridOf(dataset: gdal.Dataset, path: string, options: Pick<Flight
   return { width, height, mapFromPixel, crs: null, ground: sideM ? flatGround([0, sideM, 0, 0, 0, -sideM]) : null };
 }
 
-function flatGround(metresFromPixel: Affine): Ground {
+export function flatGround(metresFromPixel: Affine): Ground {
   const areaM2 = Math.abs(determinant(metresFromPixel));
   return { gsdCm: 100 * Math.sqrt(areaM2), metresFromPixel, pixelAreaM2: () => areaM2 };
 }

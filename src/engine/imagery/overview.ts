@@ -14,7 +14,12 @@ function reduce({ x, y, width, height }: Window): Window {
 }
 
 /** Writes a small copy of a flight that has no overviews, since its own folder may be read-only. */
-export function buildOverview(flight: Flight, path: string, signal?: AbortSignal): Promise<void> {
+export function buildOverview(
+  flight: Flight,
+  path: string,
+  signal?: AbortSignal,
+  progress?: (fraction: number) => void,
+): Promise<void> {
   return writeResultFile(path, { overwrite: true, inputs: [flight.path] }, async (staging) => {
     const size = reduce(wholeOf(flight));
     const copy = createRaster(staging, { ...size, mapFromPixel: null, crs: null }, 4, gdal.GDT_Byte, [
@@ -26,6 +31,7 @@ export function buildOverview(flight: Flight, path: string, signal?: AbortSignal
       const bands = copy.bands.map((band) => band);
       for (const window of split(wholeOf(flight), 4096, 1024)) {
         signal?.throwIfAborted();
+        progress?.(window.y / flight.height);
         const part = reduce(window);
         const { rgb, valid } = await flight.read(window, part);
         const count = pixelCount(part);

@@ -105,6 +105,15 @@ export const projectCommands = {
     input: z.strictObject(flightInput),
     output: returns<ProjectView>(),
   }),
+  "project.overviews": declareCommand({
+    summary:
+      "Build the small copy that the map needs of a large flight with no overviews; the window does so by itself",
+    example: "potatoes june",
+    runsIn: "job",
+    positionals: ["project", "flight"],
+    input: z.strictObject(flightInput),
+    output: returns<ProjectView>(),
+  }),
   "project.set-plots": declareCommand({
     summary: "Copy plots into a project, in place of those it has",
     example: "potatoes plots.shp",

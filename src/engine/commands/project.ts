@@ -1,0 +1,112 @@
+import type { projectCommands } from "../../shared/commands/project.ts";
+import type { ProjectView } from "../../shared/project.ts";
+import { openFlight } from "../imagery/flight.ts";
+import { buildOverview } from "../imagery/overview.ts";
+import { addFlight, editFlight, existingImagePath, flightNamed, flightOfImage } from "../projects/flights.ts";
+import { loadProject, overviewPath, removeFlight } from "../projects/flights.ts";
+import { listFolder } from "../projects/folders.ts";
+import type { FlightRecord, Project } from "../projects/format.ts";
+import { exportResults, measureFlights } from "../projects/measuring.ts";
+import { addModel } from "../projects/models.ts";
+import { newProject, openPath, openSample } from "../projects/opening.ts";
+import { plotShapes, setFieldBook, setPlots } from "../projects/plots.ts";
+import { recentProjects, remember } from "../projects/recent.ts";
+import { resultDetails, resultNamed } from "../projects/results.ts";
+import { editProject } from "../projects/store.ts";
+import { projectText as text, projectView } from "../projects/view.ts";
+import { loadModel } from "../segmentation/model.ts";
+import type { Handlers } from "./handler.ts";
+
+async function openedView(project: Project): Promise<ProjectView> {
+  await remember(project);
+  return projectView(project);
+}
+
+async function flightIn(input: { project: string; flight: string }): Promise<[Project, FlightRecord]> {
+  const project = await loadProject(input.project);
+  return [project, flightNamed(project, input.flight)];
+}
+
+export const handlers: Handlers<keyof typeof projectCommands> = {
+  "project.create": { run: async ({ project, name }) => openedView(await newProject(project, name)), text },
+  "project.open": { run: async ({ path, ...options }) => openedView(await openPath(path, options)), text },
+  "project.sample": { run: async () => openedView(await openSample()), text },
+  "project.recent": {
+    run: async () => ({ projects: (await recentProjects()).map(({ path, name, opened }) => ({ path, name, opened })) }),
+    text: ({ projects }) => projects.map(({ name, path }) => `${name}: ${path}`).join("\n"),
+  },
+  "project.show": { run: async ({ project }) => projectView(await loadProject(project)), text },
+  "project.edit": {
+    async run({ project: path, name, inset, fieldBook, key }, { warn }) {
+      const project = await loadProject(path);
+      if (fieldBook !== undefined || key !== undefined) (await setFieldBook(project, fieldBook, key)).forEach(warn);
+      const edited = await editProject(path, (current) => {
+        current.name = name ?? current.name;
+        current.inset = inset ?? current.inset;
+      });
+      return projectView(edited);
+    },
+    text,
+  },
+  "project.add-flight": {
+    async run({ project: path, image, ...details }) {
+      const project = await addFlight(await loadProject(path), image, details);
+      return { ...projectView(project), added: (flightOfImage(project, image) as FlightRecord).id };
+    },
+    text,
+  },
+  "project.edit-flight": {
+    run: async (input) => projectView(await editFlight(...(await flightIn(input)), input)),
+    text,
+  },
+  "project.remove-flight": { run: async (input) => projectView(await removeFlight(...(await flightIn(input)))), text },
+  "project.overviews": {
+    async run(input, { progress, signal }) {
+      const [project, record] = await flightIn(input);
+      await using flight = await openFlight(existingImagePath(project, record), record.options, "display");
+      const label = `Preparing ${record.name} for the map`;
+      if (record.needsOverview) {
+        await buildOverview(flight, overviewPath(project, record), signal, (fraction) => progress({ label, fraction }));
+      }
+      return projectView(project);
+    },
+    text,
+  },
+  "project.set-plots": {
+    run: async ({ project, ...source }) => projectView(await setPlots(await loadProject(project), source)),
+    text,
+  },
+  "project.remove-plots": {
+    run: async ({ project }) => projectView(await editProject(project, (current) => void (current.plots = null))),
+    text,
+  },
+  "project.plots": { run: async (input) => plotShapes(...(await flightIn(input))) },
+  "project.add-model": {
+    async run({ project, model }) {
+      const added = await addModel(await loadProject(project), await loadModel(model));
+      return { ...projectView(await loadProject(project)), added };
+    },
+    text: ({ added }) => added,
+  },
+  "project.cover": {
+    async run({ project, ...request }, context) {
+      await measureFlights(await loadProject(project), request, context);
+      return projectView(await loadProject(project));
+    },
+    text,
+  },
+  "project.result": {
+    async run(input) {
+      const [project, flight] = await flightIn(input);
+      return resultDetails(project, resultNamed(project, flight, input.result));
+    },
+  },
+  "project.export": {
+    run: async ({ project, ...request }, context) => exportResults(await loadProject(project), request, context),
+    text: ({ out, files }) => `Wrote ${files.length} files to ${out}`,
+  },
+  folder: {
+    run: ({ path = "." }) => listFolder(path),
+    text: ({ entries }) => entries.map(({ name, kind }) => (kind === "file" ? name : `${name}/`)).join("\n"),
+  },
+};

@@ -1,0 +1,163 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { CommandInput, CommandOutput } from "../../shared/commands/index.ts";
+import { InputError } from "../../shared/errors.ts";
+import type { Context } from "../commands/handler.ts";
+import { type CoverSettings, type FlightRequest, runCover } from "../cover/run.ts";
+import { pixelCount } from "../imagery/window.ts";
+import { loadModel, type Model } from "../segmentation/model.ts";
+import { existingImagePath, fileStem, flightNamed, loadProject } from "./flights.ts";
+import type { FlightRecord, Project, ResultRecord } from "./format.ts";
+import { modelPath, nameInProject } from "./models.ts";
+import { fieldBookPath, placedOn, plotsPath, projectPlots } from "./plots.ts";
+import { classRasterPath, DETAILS_FILE, plotsVersion, resultNamed, resultsOf } from "./results.ts";
+import { type SavedDetails, staleness } from "./results.ts";
+import { addEntry } from "./store.ts";
+import { flightsByDate } from "./view.ts";
+
+type Request<Name extends "project.cover" | "project.export"> = Omit<CommandInput<Name>, "project">;
+
+function chosenFlights(project: Project, names: string[]): FlightRecord[] {
+  if (project.flights.length === 0) throw new InputError(`${project.folder}: it has no flights. Add one first.`);
+  const named = new Set(names.map((name) => flightNamed(project, name)));
+  return flightsByDate(project).filter((flight) => named.size === 0 || named.has(flight));
+}
+
+/** The project's plots, unless they lie on none of these flights. */
+async function trialFor(
+  project: Project,
+  flights: FlightRecord[],
+  warn: Context["warn"],
+): Promise<Pick<CoverSettings, "plots" | "inset" | "fieldBook" | "key">> {
+  const plots = await projectPlots(project);
+  if (!plots) return { inset: 0 };
+  if (flights.every((flight) => placedOn(project, flight, plots) instanceof InputError)) {
+    warn(`No plot lies on ${flights.map(({ name }) => name).join(" or ")}, so only the totals are given.`);
+    return { inset: 0 };
+  }
+  const book = project.fieldBook?.joins && { fieldBook: fieldBookPath(project), key: project.fieldBook.key };
+  return { plots: plotsPath(project), inset: project.inset, ...book };
+}
+
+function requestFor(project: Project, flight: FlightRecord, name: string, finished?: ResultRecord): FlightRequest {
+  const classes = finished && classRasterPath(project, finished);
+  return { image: existingImagePath(project, flight), name, options: flight.options, classes };
+}
+
+/** Whether its class raster holds all that the project's plots, as they are now, need of the flight as it is now. */
+function canRecount(project: Project, flight: FlightRecord, result: ResultRecord): boolean {
+  const coversPlots = !result.onlyPlots || result.plotsId === project.plots?.id;
+  return coversPlots && result.flightVersion === flight.version && existsSync(classRasterPath(project, result));
+}
+
+async function measureFlight(
+  project: Project,
+  flight: FlightRecord,
+  model: Model,
+  request: Request<"project.cover">,
+  context: Context,
+): Promise<void> {
+  const earlier = resultsOf(project, flight).find(
+    (result) =>
+      result.model === request.model &&
+      result.modelVersion === model.sha256 &&
+      (request.onlyPlots || !result.onlyPlots) &&
+      canRecount(project, flight, result),
+  );
+  if (earlier && staleness(project, earlier) === null) return;
+
+  const trial = await trialFor(project, [flight], context.warn);
+  const onlyPlots = earlier?.onlyPlots ?? request.onlyPlots;
+  const { classes } = model;
+  const size = { width: flight.placement.width, height: flight.placement.height };
+  const measure = async (out: string): Promise<void> => {
+    const { summary, table } = await runCover(
+      [requestFor(project, flight, fileStem(flight.name), earlier)],
+      { ...request, ...trial, out, model: model.name, onlyPlots, polygons: false, format: [], overwrite: false },
+      {
+        ...context,
+        onBlock: (window, values) => context.showBlock?.({ flight: flight.id, size, classes, window, values }),
+      },
+    );
+    const details: SavedDetails = {
+      flight: summary.flights[0],
+      device: summary.device,
+      seconds: summary.seconds,
+      table,
+    };
+    await writeFileAtomic(join(out, DETAILS_FILE), JSON.stringify(details));
+  };
+  await addEntry(project, "results", measure, (current, id) => {
+    const made: ResultRecord = {
+      id,
+      flight: flightNamed(current, flight.id).id,
+      stem: fileStem(flight.name),
+      model: request.model,
+      classes,
+      made: new Date().toISOString(),
+      onlyPlots,
+      flightVersion: flight.version,
+      modelVersion: model.sha256,
+      plotsVersion: plotsVersion(project),
+      plotsId: project.plots?.id ?? null,
+    };
+    current.results = [
+      made,
+      ...current.results.filter((each) => each.flight !== flight.id || each.model !== made.model),
+    ];
+  });
+}
+
+/** Each flight's result is saved as it is finished, so a run that is stopped goes on from the next flight. */
+export async function measureFlights(
+  project: Project,
+  request: Request<"project.cover">,
+  context: Context,
+): Promise<void> {
+  const flights = chosenFlights(project, request.flight);
+  const model = await loadModel(modelPath(project, request.model));
+  const named = { ...request, model: await nameInProject(project, request.model, model) };
+  const totalPx = flights.reduce((sum, { placement }) => sum + pixelCount(placement), 0);
+  let donePx = 0;
+  for (const { id, placement } of flights) {
+    const current = await loadProject(project.folder);
+    const progress: Context["progress"] = ({ label, fraction }) =>
+      context.progress({ label, fraction: (donePx + fraction * pixelCount(placement)) / totalPx });
+    await measureFlight(current, flightNamed(current, id), model, named, { ...context, progress });
+    donePx += pixelCount(placement);
+  }
+}
+
+export async function exportResults(
+  project: Project,
+  { flight: names, model: asked, ...output }: Request<"project.export">,
+  context: Context,
+): Promise<CommandOutput<"project.export">> {
+  const chosen = chosenFlights(project, names);
+  const model = asked ?? project.results.find((result) => chosen.some(({ id }) => id === result.flight))?.model;
+  const measured = chosen.filter((flight) => resultsOf(project, flight).some((result) => result.model === model));
+  const flights = names.length === 0 && measured.length > 0 ? measured : chosen;
+  const results = flights.map((flight) => resultNamed(project, flight, model));
+  for (const { name } of chosen.filter((flight) => !flights.includes(flight))) {
+    context.warn(`${name} has no result from ${model}, so it is left out.`);
+  }
+  const stale = flights.find((flight, index) => !canRecount(project, flight, results[index]));
+  if (stale) {
+    throw new InputError(`${project.folder}: the result of "${stale.name}" is out of date. Measure the flight again.`);
+  }
+  const { summary } = await runCover(
+    flights.map((flight, index) => requestFor(project, flight, fileStem(flight.name), results[index])),
+    {
+      ...output,
+      ...(await trialFor(project, flights, context.warn)),
+      model: results[0].model,
+      onlyPlots: results.some((result) => result.onlyPlots),
+      device: "cpu",
+    },
+    context,
+  );
+  const out = resolve(output.out);
+  const tables = ["plots.csv", "plots.xlsx", "summary.json"].filter((name) => existsSync(join(out, name)));
+  return { out, files: [...summary.flights.flatMap(({ files }) => files), ...tables] };
+}

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { copyFile } from "node:fs/promises";
+import { join, parse } from "node:path";
+import { LRUCache } from "lru-cache";
+import { InputError } from "../../shared/errors.ts";
+import type { ModelInfo } from "../../shared/model.ts";
+import { writeResultFile } from "../files/result.ts";
+import { listModels, readModelFile } from "../segmentation/model-file.ts";
+import type { Model } from "../segmentation/model.ts";
+import { stampOf } from "./fingerprint.ts";
+import type { Project } from "./format.ts";
+import { editProject } from "./store.ts";
+
+const PREFIX = "models/";
+
+let bundled: ModelInfo[] | undefined;
+
+export function modelsOf({ models }: Project): ModelInfo[] {
+  bundled ??= listModels();
+  return [
+    ...bundled,
+    ...models.map(({ file, ...rest }) => ({ name: PREFIX + file, kind: "network" as const, ...rest })),
+  ];
+}
+
+/** What `loadModel` takes, for a model's name in a project. */
+export function modelPath({ folder }: Project, name: string): string {
+  return name.startsWith(PREFIX) ? join(folder, name) : name;
+}
+
+const versions = new LRUCache<string, string>({ max: 64 });
+
+/** Changes when the model's file does. Null when the model is gone. */
+export function modelVersion(project: Project, name: string): string | null {
+  const path = modelPath(project, name);
+  const key = `${path} ${stampOf([path, path.replace(/@[^@]*$/, "")])}`;
+  try {
+    if (!versions.has(key)) versions.set(key, readModelFile(path).sha256);
+    return versions.get(key) as string;
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
+/** Copies a loaded model into the project, under a name that replaces no other, and gives that name. */
+export async function addModel(project: Project, model: Model): Promise<string> {
+  const { path, sha256, classes, metadata } = model;
+  if (!path) throw new InputError(`${model.name}: every project has this colour rule already. Give an ONNX file.`);
+  const stem = parse(path).name;
+  const copyOf = (file: string): string => modelPath(project, PREFIX + file);
+  const holdsAnother = (file: string): boolean =>
+    existsSync(copyOf(file)) && modelVersion(project, PREFIX + file) !== sha256;
+  let file = `${stem}.onnx`;
+  for (let number = 2; holdsAnother(file); number++) file = `${stem}_${number}.onnx`;
+  if (!existsSync(copyOf(file))) {
+    await writeResultFile(copyOf(file), { overwrite: false }, (staging) => copyFile(path, staging));
+  }
+  await editProject(project.folder, (current) => {
+    const others = current.models.filter((each) => each.file !== file);
+    current.models = [...others, { file, description: metadata.description ?? "", classes }];
+  });
+  return PREFIX + file;
+}
+
+/** The name that a result records. A model from elsewhere is copied in first, so that the project can travel. */
+export async function nameInProject(project: Project, name: string, model: Model): Promise<string> {
+  if (modelsOf(project).some((each) => each.name === name || name.startsWith(`${each.name}@`))) return name;
+  return (await addModel(project, model)) + (model.output ? `@${model.output}` : "");
+}

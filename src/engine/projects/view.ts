@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import type { FlightView, ProjectView } from "../../shared/project.ts";
+import { versionOf } from "./fingerprint.ts";
+import { imagePath, overviewPath } from "./flights.ts";
+import type { FlightRecord, Project } from "./format.ts";
+import { modelsOf } from "./models.ts";
+import { resultsOf, resultView } from "./results.ts";
+
+function flightView(project: Project, flight: FlightRecord): FlightView {
+  const { id, name, date, options, reading, notes, placement } = flight;
+  const path = imagePath(project, flight);
+  const missing = !existsSync(path);
+  const version = versionOf(flight.version, missing, existsSync(overviewPath(project, flight)));
+  const results = resultsOf(project, flight).map((result) => resultView(project, result));
+  return { id, name, date, path, missing, options, reading, notes, placement, version, results };
+}
+
+/** Those with no date come last. */
+export function flightsByDate({ flights }: Project): FlightRecord[] {
+  return flights.toSorted((a, b) => (a.date ?? "9").localeCompare(b.date ?? "9"));
+}
+
+export function projectView(project: Project): ProjectView {
+  const { folder, name, plots, inset, fieldBook } = project;
+  return {
+    path: folder,
+    name,
+    flights: flightsByDate(project).map((flight) => flightView(project, flight)),
+    plots: plots && { name: plots.name, count: plots.count, notes: plots.notes, version: versionOf(plots.id, inset) },
+    inset,
+    fieldBook: fieldBook?.joins ? fieldBook.name : null,
+    models: modelsOf(project),
+  };
+}
+
+/** For a person at a terminal. */
+export function projectText({ name, path, flights, plots, fieldBook }: ProjectView): string {
+  const flightLines = flights.flatMap((flight) => [
+    `Flight ${flight.name} (${flight.date ?? "no date"}): ${flight.path}${flight.missing ? " is missing" : ""}`,
+    ...flight.results.map(({ model, stale }) => `  Result of ${model}${stale ? `, stale: changed ${stale}` : ""}`),
+  ]);
+  return [
+    `${name}: ${path}`,
+    ...flightLines,
+    ...(plots ? [`Plots: ${plots.count} from ${plots.name}`] : []),
+    ...(fieldBook ? [`Field book: ${fieldBook}`] : []),
+  ].join("\n");
+}
