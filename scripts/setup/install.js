@@ -8,14 +8,7 @@ import { fingerprint, readStamp } from "./stamp.js";
 
 const stampPath = join(root, "node_modules", ".orthocover-runtime.json");
 
-/**
- * From 22.18, Node runs TypeScript as it is.
- * @param {string} version
- */
-function isRecentNode(version) {
-  const [major, minor] = version.split(".").map(Number);
-  return major > 22 || (major === 22 && minor >= 18);
-}
+const OLDEST_NODE = 24;
 
 function installPackages() {
   say("installing packages");
@@ -26,7 +19,7 @@ function installPackages() {
 function install() {
   const own = { node: process.execPath, variables: {} };
   // npm leaves out the optional native packages that its Node is too old for, so an old Node installs nothing.
-  const tryOwn = isRecentNode(process.versions.node) && !gdal.hasCondaBinding();
+  const tryOwn = parseInt(process.versions.node) >= OLDEST_NODE && !gdal.hasCondaBinding();
   if (tryOwn) {
     installPackages();
     if (gdal.downloadBinding()) return own;
@@ -37,10 +30,13 @@ function install() {
     gdal.installCondaBinding();
     return gdal.condaRuntime;
   }
-  if (!tryOwn) throw new SetupError(`Node ${process.versions.node} is too old. Install Node 24, or micromamba.`);
+  if (!tryOwn)
+    throw new SetupError(
+      `Node ${process.versions.node} is too old. Install Node ${OLDEST_NODE} from nodejs.org, and run this again.`,
+    );
   if (!findProgram("gdal-config")) {
     throw new SetupError(
-      "GDAL is missing. Its prebuilt binary needs Node 22, 24 or 25 and a connection to GitHub. " +
+      "GDAL is missing. Its prebuilt binary needs Node 24 or 25 and a connection to GitHub. " +
         "On Linux and macOS you can instead install micromamba, or GDAL with its headers " +
         "(`apt install libgdal-dev`, `brew install gdal`). Then run this again.",
     );

@@ -1,9 +1,10 @@
-import { createContext, use } from "react";
+import { createContext, use, useMemo } from "react";
 import { create } from "zustand";
 import type { ModelInfo } from "../../shared/model.ts";
 import type { FlightView, ProjectView } from "../../shared/project.ts";
 import { rememberProject } from "../api/queries.ts";
 import { forgetCamera } from "../map/camera.ts";
+import { modelNamed } from "../models/names.ts";
 
 /** What the user is looking at. Everything that must last is in the project, which the engine keeps. */
 export interface Session {
@@ -74,5 +75,5 @@ export function useFlight(): FlightView | undefined {
 export function useModel(): ModelInfo {
   const { models } = useProject();
   const name = useSession((session) => session.modelName);
-  return models.find((model) => model.name === name) ?? models[0];
+  return useMemo(() => modelNamed(name, models), [name, models]);
 }

@@ -43,7 +43,7 @@ function FlightWorkspace({ flight }: { flight: FlightView }): ReactNode {
       action={<MeasureActions flight={flight} />}
       right={
         selected ? (
-          <PlotDetails row={selected} classes={classes} />
+          <PlotDetails row={selected} classes={classes} colouring={colouring} />
         ) : (
           <FlightCover flight={flight} colouring={colouring} />
         )

@@ -3,7 +3,7 @@ import type { FlightView } from "../../shared/project.ts";
 import { useProject } from "../app/session.ts";
 import { FlightDetails } from "../flights/FlightDetails.tsx";
 import { counted, formatArea, formatDate, formatPercent } from "../format.ts";
-import { modelTitle } from "../models/ModelPicker.tsx";
+import { modelTitle } from "../models/names.ts";
 import { Callout } from "../widgets/Callout.tsx";
 import { Facts, Section } from "../widgets/panels.tsx";
 import type { Colouring } from "./colouring.ts";

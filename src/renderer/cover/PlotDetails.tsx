@@ -6,6 +6,7 @@ import { formatArea, formatCell, formatPercent } from "../format.ts";
 import { IconButton } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { Facts, Section } from "../widgets/panels.tsx";
+import type { Colouring } from "./colouring.ts";
 import { CoverBreakdown } from "./CoverBreakdown.tsx";
 import { showPlot } from "./PlotTable.tsx";
 import type { PlotRow } from "./rows.ts";
@@ -13,7 +14,22 @@ import type { PlotRow } from "./rows.ts";
 /** Below this, a plot's edge is no longer just rounding to pixels. */
 const WHOLLY_SEEN_PCT = 98;
 
-export function PlotDetails({ row, classes }: { row: PlotRow; classes: CoverClass[] }): ReactNode {
+function rankFacts({ index }: PlotRow, { className, percents }: Colouring): [string, string][] {
+  const own = percents[index];
+  if (own === null) return [];
+  const seen = percents.filter((percent) => percent !== null);
+  return [[`Rank in ${className}`, `${seen.filter((percent) => percent > own).length + 1} of ${seen.length}`]];
+}
+
+export function PlotDetails({
+  row,
+  classes,
+  colouring,
+}: {
+  row: PlotRow;
+  classes: CoverClass[];
+  colouring?: Colouring;
+}): ReactNode {
   const { shape, cover, attributes } = row;
   const unseen = cover?.classes.every(({ percent }) => percent === null);
   return (
@@ -36,6 +52,7 @@ export function PlotDetails({ row, classes }: { row: PlotRow; classes: CoverClas
             <CoverBreakdown cover={cover.classes} classes={classes} />
             <Facts
               facts={[
+                ...(colouring ? rankFacts(row, colouring) : []),
                 ["Area", formatArea(cover.area_m2)],
                 ["Seen", formatPercent(cover.seen_pct)],
               ]}

@@ -9,6 +9,8 @@ import { IconButton } from "../widgets/Button.tsx";
 import { type Column, DataTable } from "../widgets/DataTable.tsx";
 import type { PlotRow } from "./rows.ts";
 
+const heights = ["auto", "clamp(150px, 27vh, 340px)", "60vh"];
+
 export function showPlot({ shape }: PlotRow, options?: { ifHidden: boolean }): void {
   const bounds = boundsOf(shape);
   if (bounds) showBounds(bounds, options);
@@ -63,7 +65,7 @@ function columnsOf(rows: PlotRow[], classes: CoverClass[]): Column<PlotRow>[] {
 
 export function PlotTable({ rows, classes }: { rows: PlotRow[]; classes: CoverClass[] }): ReactNode {
   const selectedPlot = useSession((session) => session.selectedPlot);
-  const [open, setOpen] = useState(true);
+  const [size, setSize] = useState(1);
   const [search, setSearch] = useState("");
   const wanted = useDeferredValue(search).trim().toLowerCase();
   const columns = useMemo(() => columnsOf(rows, classes), [rows, classes]);
@@ -78,7 +80,7 @@ export function PlotTable({ rows, classes }: { rows: PlotRow[]; classes: CoverCl
     return wanted ? rows.filter((row) => texts(row).some((text) => text.toLowerCase().includes(wanted))) : rows;
   }, [rows, wanted]);
   return (
-    <section className={open ? "plot-table open" : "plot-table"} aria-label="Plot table">
+    <section className="plot-table" style={{ height: heights[size] }} aria-label="Plot table">
       <div className="row heading">
         <h2>Plot table</h2>
         <span className="muted small grow">
@@ -93,12 +95,19 @@ export function PlotTable({ rows, classes }: { rows: PlotRow[]; classes: CoverCl
           onChange={(event) => setSearch(event.target.value)}
         />
         <IconButton
-          label={open ? "Hide the table" : "Show the table"}
-          icon={open ? ChevronDown : ChevronUp}
-          onClick={() => setOpen(!open)}
+          label="Make the table taller"
+          icon={ChevronUp}
+          disabled={size === heights.length - 1}
+          onClick={() => setSize(size + 1)}
+        />
+        <IconButton
+          label="Make the table shorter"
+          icon={ChevronDown}
+          disabled={size === 0}
+          onClick={() => setSize(size - 1)}
         />
       </div>
-      {open && (
+      {size > 0 && (
         <DataTable
           label="Plots"
           columns={columns}

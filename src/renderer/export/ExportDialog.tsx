@@ -6,7 +6,7 @@ import { pickPath } from "../dialogs/FilePicker.tsx";
 import { showDialog } from "../dialogs/host.tsx";
 import { Modal } from "../dialogs/Modal.tsx";
 import { counted, pathIn } from "../format.ts";
-import { modelTitle } from "../models/ModelPicker.tsx";
+import { modelTitle } from "../models/names.ts";
 import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { Checkbox, Field } from "../widgets/fields.tsx";

@@ -17,18 +17,38 @@ interface PlotLayerProps {
   selectable?: boolean;
 }
 
-const LABEL_ROOM_PX = 34;
+const FIGURE_ROOM_PX = 28;
+const ROOMY_PX = 64;
 
 const selectionStyles: ShapeStyle[] = [
-  { type: "line", layout: { "line-join": "round" }, paint: { "line-color": "#000", "line-width": 7 } },
-  { type: "line", layout: { "line-join": "round" }, paint: { "line-color": "#fff", "line-width": 3.5 } },
+  { type: "line", layout: { "line-join": "round" }, paint: { "line-color": "#000", "line-width": 5.5 } },
+  { type: "line", layout: { "line-join": "round" }, paint: { "line-color": "#fff", "line-width": 3 } },
 ];
 
-const labelStyle: ShapeStyle = {
-  type: "symbol",
-  layout: { "text-field": ["get", "text"], "text-font": ["Inter Variable"], "text-size": 11, "text-padding": 0 },
-  paint: { "text-color": "#fff", "text-halo-color": "rgba(0,0,0,0.85)", "text-halo-width": 1.4 },
-};
+/** Over a filled plot, its cover in ink that suits the fill. Over the photo, only where a label hides little. */
+function labelStyles(range: Range | undefined, filled: boolean, sidePx: number): ShapeStyle[] {
+  const roomy = sidePx >= ROOMY_PX;
+  if (!roomy && !(filled && sidePx >= FIGURE_ROOM_PX)) return [];
+  const [low, high] = range ?? [0, 1];
+  const layout = {
+    "text-field": ["get", roomy ? "full" : "brief"],
+    // MapLibre reads the weight from the first name.
+    "text-font": ["Inter SemiBold", "Inter Variable"],
+    "text-size": roomy ? 13 : 11.5,
+    "text-padding": 0,
+  };
+  const paint = filled
+    ? {
+        "text-color": [
+          "case",
+          [">", ["coalesce", ["get", "percent"], low], low + 0.55 * (high - low)],
+          "#10160f",
+          "#fff",
+        ],
+      }
+    : { "text-color": "#fff", "text-halo-color": "rgba(0,0,0,0.8)", "text-halo-width": 1.5, "text-halo-blur": 0.5 };
+  return [{ type: "symbol", layout, paint } as ShapeStyle];
+}
 
 function outlineStyles(range: Range | undefined, filled: boolean, widthPx: number): ShapeStyle[] {
   const [low, high] = range ?? [0, 1];
@@ -36,7 +56,7 @@ function outlineStyles(range: Range | undefined, filled: boolean, widthPx: numbe
   const colour = ["case", ["has", "percent"], ["interpolate", ["linear"], ["get", "percent"], ...stops], "#fff"];
   return [
     { type: "fill", paint: { "fill-color": colour, "fill-opacity": ["case", ["has", "percent"], +filled, 0] } },
-    { type: "line", paint: { "line-color": "rgba(0,0,0,0.45)", "line-width": widthPx + 1 } },
+    { type: "line", paint: { "line-color": "#000", "line-opacity": filled ? 0 : 0.35, "line-width": widthPx + 1 } },
     { type: "line", paint: { "line-color": filled ? "#fff" : colour, "line-width": filled ? widthPx / 2 : widthPx } },
   ] as ShapeStyle[];
 }
@@ -57,7 +77,11 @@ export function PlotLayer({ shapes, cover, filled = false, selectable = true }: 
       labels.features.push({
         type: "Feature",
         geometry: { type: "Point", coordinates: [(west + east) / 2, (south + north) / 2] },
-        properties: { text: shape.properties.label + (percents ? `\n${formatPercent(percent)}` : "") },
+        properties: {
+          percent,
+          full: shape.properties.label + (percents ? `\n${formatPercent(percent)}` : ""),
+          brief: percent === null ? "" : `${percent.toFixed(percent < 10 ? 1 : 0)}%`,
+        },
       });
       sides.push(Math.min(east - west, north - south));
     });
@@ -73,13 +97,13 @@ export function PlotLayer({ shapes, cover, filled = false, selectable = true }: 
       <ShapeLayer
         slot="plots"
         data={outlines}
-        styles={outlineStyles(cover?.range, filled, sidePx < 20 ? 0.75 : cover ? 2.5 : 1.5)}
+        styles={outlineStyles(cover?.range, filled, sidePx < 20 ? 0.75 : cover && sidePx >= ROOMY_PX ? 2.5 : 1.5)}
         onClick={
           selectable ? (plot) => useSession.setState({ selectedPlot: plot?.properties.index ?? null }) : undefined
         }
       />
       <ShapeLayer data={selected} styles={selectionStyles} />
-      <ShapeLayer data={labels} styles={sidePx >= LABEL_ROOM_PX ? [labelStyle] : []} />
+      <ShapeLayer data={labels} styles={labelStyles(cover?.range, filled, sidePx)} />
     </>
   );
 }
