@@ -1,8 +1,13 @@
+import { availableParallelism, cpus } from "node:os";
 import type { coverCommands } from "../../shared/commands/cover.ts";
 import type { FlightSummary } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
 import { flightNames } from "../cover/flight-names.ts";
 import { runCover } from "../cover/run.ts";
+import { gdal } from "../gdal.ts";
+import { version } from "../installation.ts";
+import { chooseProvider, diagnose } from "../segmentation/device.ts";
+import { loadModel } from "../segmentation/model.ts";
 import { listModels } from "../segmentation/model-file.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -27,6 +32,38 @@ export const handlers: Handlers<keyof typeof coverCommands> = {
     },
     text: ({ flights, model, device, seconds }) =>
       [...flights.map(flightText), `Measured with ${model} on ${device} in ${seconds.toFixed(1)} s.`].join("\n"),
+  },
+  doctor: {
+    run: async ({ model: name, threads }) => {
+      const model = await loadModel(name);
+      const trials = await diagnose(model, threads);
+      const { env } = (await import("onnxruntime-node")).default;
+      return {
+        versions: {
+          OrthoCover: version,
+          Node: process.versions.node,
+          GDAL: gdal.version,
+          "ONNX Runtime": env.versions.common,
+        },
+        cpu: cpus()[0]?.model ?? "",
+        cores: availableParallelism(),
+        model: name,
+        trials,
+        chosen: await chooseProvider(model, { threads }),
+      };
+    },
+    text: ({ versions, cpu, cores, model, trials, chosen }) =>
+      [
+        Object.entries(versions)
+          .map((pair) => pair.join(" "))
+          .join(", "),
+        `${cpu}, ${cores} cores`,
+        ...trials.map(
+          (trial) =>
+            `  ${trial.provider.padEnd(8)}${"problem" in trial ? trial.problem : `${trial.mpxPerSecond.toFixed(1)} Mpx/s`}`,
+        ),
+        `With --device auto, ${model} runs on ${chosen}.`,
+      ].join("\n"),
   },
   models: {
     run: async () => ({ models: listModels() }),

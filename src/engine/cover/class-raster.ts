@@ -14,8 +14,8 @@ export interface Provenance {
 
 export interface ClassRasterWriter extends Disposable {
   write(window: Window, classes: Uint8Array): Promise<void>;
-  /** Adds the overviews. */
-  finish(): Promise<void>;
+  /** Adds the overviews, on another core, while `meanwhile` reads the finished pixels. */
+  finish(meanwhile?: (read: (window: Window) => Promise<Uint8Array>) => Promise<void>): Promise<void>;
 }
 
 export function createClassRaster(
@@ -41,8 +41,15 @@ export function createClassRaster(
       await band.pixels.writeAsync(x, y, width, height, values);
       await band.flushAsync();
     },
-    // Nearest keeps each class's share, where the mode would wipe out seedlings.
-    finish: () => dataset.buildOverviewsAsync("NEAREST", overviewFactors(grid)),
+    finish: async (meanwhile) => {
+      await dataset.flushAsync();
+      // Overviews are appended to the file, so they leave alone all that this second handle reads.
+      using finished = openClassRaster(path);
+      // Nearest keeps each class's share, where the mode would wipe out seedlings.
+      const overviews = dataset.buildOverviewsAsync("NEAREST", overviewFactors(grid));
+      const outcomes = await Promise.allSettled([overviews, meanwhile?.((window) => finished.read(window))]);
+      for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+    },
     [Symbol.dispose]: () => withGdalErrors(() => dataset.close()),
   };
 }

@@ -3,7 +3,7 @@ import { type CoverClass, NO_CLASS } from "../../shared/model.ts";
 import type { Flight } from "../imagery/flight.ts";
 import { sameGrid } from "../imagery/grid.ts";
 import { forEachGap } from "../imagery/validity.ts";
-import type { Size, Window } from "../imagery/window.ts";
+import { pixelCount, type Size, type Window } from "../imagery/window.ts";
 import type { Segmenter, SegmentOptions } from "../segmentation/segmenter.ts";
 import { coreSize } from "../segmentation/tiling.ts";
 import { classesOf, type ClassRaster, type Provenance } from "./class-raster.ts";
@@ -14,6 +14,8 @@ export interface ClassSource {
   made: Provenance;
   /** Blocks of this size, in order, cost least. */
   blockSize: Size;
+  /** Whether a block takes long enough to be worth saving for a run that resumes. */
+  isCostly?: boolean;
   read(window: Window, options: Pick<SegmentOptions, "wanted" | "signal">): Promise<Uint8Array>;
 }
 
@@ -24,6 +26,7 @@ export function segmentedBy(segmenter: Segmenter, flight: Flight): ClassSource {
   const [widthPx, heightPx] = flight.isInStrips ? [8192, 512] : [2048, 2048];
   return {
     classes: model.classes,
+    isCostly: model.path !== null && pixelCount(flight) > widthPx * heightPx,
     made: { model: model.name, modelSha256: model.sha256 },
     blockSize: { width: wholeCores(widthPx, core.width), height: wholeCores(heightPx, core.height) },
     read: async (window, options) => (await segmenter.segment(flight, window, options)).classes,

@@ -1,5 +1,5 @@
 import { NO_CLASS } from "../../shared/model.ts";
-import { runEnd } from "../imagery/runs.ts";
+import { runEnd, viewOf } from "../imagery/runs.ts";
 import type { Window } from "../imagery/window.ts";
 
 /** Stretches of pixels as row, start, end, row, start, end…, from top to bottom and left to right. */
@@ -36,14 +36,16 @@ function linkRuns(window: Window, classes: Uint8Array): { runs: Runs; parents: I
     while (parents[run] !== run) run = parents[run] = parents[parents[run]];
     return run;
   };
-  let [count, aboveStart] = [0, 0];
+  const view = viewOf(classes);
+  let count = 0;
+  let aboveStart = 0;
   for (let y = window.y; y < window.y + window.height; y++) {
     const offset = (y - window.y) * window.width - window.x;
     const [rowStart, right] = [count, window.x + window.width];
     let above = aboveStart;
     for (let start = window.x, end; start < right; start = end) {
       const value = classes[offset + start];
-      end = runEnd(classes, offset + start, offset + right) - offset;
+      end = runEnd(view, offset + start, offset + right) - offset;
       if (value === 0 || value === NO_CLASS) continue;
       if (count === parents.length) [runs, parents] = [doubled(runs), doubled(parents)];
       runs[3 * count] = y;

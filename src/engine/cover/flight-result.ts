@@ -12,7 +12,8 @@ import { mapOutline, type Outline } from "../plots/outline.ts";
 import { insetOutlines, placePlots } from "../plots/placement.ts";
 import type { PlotFile } from "../plots/plot-file.ts";
 import { writePlots } from "../plots/vector-file.ts";
-import { createClassRaster, openClassRaster } from "./class-raster.ts";
+import { checkpointed } from "./checkpoints.ts";
+import { createClassRaster } from "./class-raster.ts";
 import type { ClassSource } from "./class-source.ts";
 import { countCover, type CountOptions } from "./count.ts";
 import { writePatches } from "./patch-files.ts";
@@ -59,11 +60,15 @@ export interface FlightWork extends Pick<Context, "progress" | "signal"> {
   onBlock?: (window: Window, classes: Uint8Array) => void;
 }
 
+export interface FlightResult {
+  summary: FlightSummary;
+  table?: Table;
+  /** To call once the whole result is in place. */
+  dropCheckpoints?: () => void;
+}
+
 /** Measures one flight and writes its own files. */
-export async function writeFlightResult(
-  trial: Trial,
-  work: FlightWork,
-): Promise<{ summary: FlightSummary; table?: Table }> {
+export async function writeFlightResult(trial: Trial, work: FlightWork): Promise<FlightResult> {
   const { name, flight, source, folder, signal } = work;
   const { grid } = flight;
   const { mapFromPixel } = grid;
@@ -73,30 +78,38 @@ export async function writeFlightResult(
       .filter((format) => format !== "xlsx")
       .map((format) => join(folder, `${name}_${kind}.${format}`));
   const countingShare = trial.polygons && mapFromPixel ? 0.85 : 1;
+  const stage = (label: string, from: number, to: number): ((done: number) => void) => {
+    work.progress({ label, fraction: from });
+    return (done) => {
+      signal.throwIfAborted();
+      work.progress({ label, fraction: from + done * (to - from) });
+    };
+  };
 
   const layout = layOut(trial, grid, flight.path);
   const rasterPath = join(folder, `${name}_classes.tif`);
-  const counts = await segmentInto(rasterPath, layout, work, (done) =>
-    work.progress({ label: `Measuring ${name}`, fraction: done * countingShare }),
-  );
-  if (counts.total.valid_px === 0) {
-    throw new InputError(
-      `${flight.path}: no pixel${layout.only ? " inside the outlines" : ""} has imagery. Check its transparency and nodata value.`,
-    );
-  }
-
-  if (trial.polygons && mapFromPixel) {
-    using raster = openClassRaster(rasterPath);
-    const read = (window: Window): Promise<Uint8Array> => raster.read(window);
-    const progress = (done: number): void => {
-      signal.throwIfAborted();
-      work.progress({ label: `Outlining plants in ${name}`, fraction: countingShare + done * (1 - countingShare) });
+  const checkpoints = source.isCostly ? checkpointed(source, flight, layout.only) : undefined;
+  let counts: Awaited<ReturnType<typeof countCover>>;
+  {
+    using writer = createClassRaster(rasterPath, grid, source.classes, source.made);
+    const onBlock = (window: Window, classes: Uint8Array): Promise<void> => {
+      work.onBlock?.(window, classes);
+      return writer.write(window, classes);
     };
-    await writePatches(
-      vectorPaths("cover"),
-      { grid: { ...grid, mapFromPixel }, classes: source.classes, read },
-      { progress },
-    );
+    const measuring = stage(`Measuring ${name}`, 0, countingShare);
+    counts = await countCover(grid, checkpoints ?? source, { ...layout, onBlock, progress: measuring, signal });
+    if (counts.total.valid_px === 0) {
+      throw new InputError(
+        `${flight.path}: no pixel${layout.only ? " inside the outlines" : ""} has imagery. Check its transparency and nodata value.`,
+      );
+    }
+    await writer.finish(async (read) => {
+      if (!trial.polygons || !mapFromPixel) return;
+      const map = { grid: { ...grid, mapFromPixel }, classes: source.classes, read };
+      await writePatches(vectorPaths("cover"), map, {
+        progress: stage(`Outlining plants in ${name}`, countingShare, 1),
+      });
+    });
   }
 
   const table =
@@ -125,22 +138,5 @@ export async function writeFlightResult(
       ...(unseen ? [`Plots with no imagery, whose percentages are empty: ${unseen}.`] : []),
     ],
   };
-  return { summary, table };
-}
-
-async function segmentInto(
-  path: string,
-  layout: Layout,
-  { flight, source, onBlock, signal }: FlightWork,
-  progress: (fraction: number) => void,
-): ReturnType<typeof countCover> {
-  using raster = createClassRaster(path, flight.grid, source.classes, source.made);
-  progress(0);
-  const write = (window: Window, classes: Uint8Array): Promise<void> => {
-    onBlock?.(window, classes);
-    return raster.write(window, classes);
-  };
-  const counts = await countCover(flight.grid, source, { ...layout, onBlock: write, progress, signal });
-  await raster.finish();
-  return counts;
+  return { summary, table, dropCheckpoints: checkpoints?.drop };
 }

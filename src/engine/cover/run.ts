@@ -16,7 +16,7 @@ import { openSegmenter } from "../segmentation/segmenter.ts";
 import { writeCsv, writeXlsx } from "../tables/write.ts";
 import { openClassRaster } from "./class-raster.ts";
 import { finishedIn, segmentedBy } from "./class-source.ts";
-import { layOut, type Trial, writeFlightResult } from "./flight-result.ts";
+import { type FlightResult, layOut, type Trial, writeFlightResult } from "./flight-result.ts";
 import { stacked } from "./plot-table.ts";
 
 export interface FlightRequest {
@@ -54,48 +54,57 @@ export async function runCover(
   const inputs = given.filter((path) => typeof path === "string");
   const replaces = filesToReplace(settings.out, requests);
 
-  return writeResult(settings.out, { overwrite: settings.overwrite, inputs, replaces }, async (folder) => {
-    await using segmenter = model && (await openSegmenter(model, { ...settings, warn: context.warn }));
-    const [flights, tables, makers]: [FlightSummary[], Table[], Map<string, string | null>] = [[], [], new Map()];
-    const totalPx = sizes.reduce((sum, size) => sum + size);
-    let donePx = 0;
-    for (const [index, { image, name, options, classes }] of requests.entries()) {
-      await using flight = await openFlight(image, options);
-      using finished = classes ? openClassRaster(classes) : undefined;
-      const source = finished
-        ? await finishedIn(finished, flight)
-        : segmentedBy(segmenter as NonNullable<typeof segmenter>, flight);
-      const progress: Context["progress"] = ({ label, fraction }) =>
-        context.progress({ label, fraction: (donePx + fraction * sizes[index]) / totalPx });
-      const { summary, table } = await writeFlightResult(trial, { ...context, name, flight, source, folder, progress });
-      if (!finished && segmenter?.model.needsThreshold)
-        summary.notes.push(`Otsu's threshold of excess green is ${await segmenter.thresholdFor(flight)}.`);
-      for (const note of summary.notes) context.warn(`${name}: ${note}`);
-      flights.push(summary);
-      if (table) tables.push(table);
-      makers.set(source.made.model, source.made.modelSha256);
-      donePx += sizes[index];
-    }
-    for (const note of notes) context.warn(note);
+  const results: FlightResult[] = [];
+  const output = await writeResult(
+    settings.out,
+    { overwrite: settings.overwrite, inputs, replaces },
+    async (folder) => {
+      await using segmenter = model && (await openSegmenter(model, { ...settings, warn: context.warn }));
+      const makers = new Map<string, string | null>();
+      const totalPx = sizes.reduce((sum, size) => sum + size);
+      let donePx = 0;
+      for (const [index, { image, name, options, classes }] of requests.entries()) {
+        await using flight = await openFlight(image, options);
+        using finished = classes ? openClassRaster(classes) : undefined;
+        const source = finished
+          ? await finishedIn(finished, flight)
+          : segmentedBy(segmenter as NonNullable<typeof segmenter>, flight);
+        const progress: Context["progress"] = ({ label, fraction }) =>
+          context.progress({ label, fraction: (donePx + fraction * sizes[index]) / totalPx });
+        const result = await writeFlightResult(trial, { ...context, name, flight, source, folder, progress });
+        const { summary } = result;
+        if (!finished && segmenter?.model.needsThreshold)
+          summary.notes.push(`Otsu's threshold of excess green is ${await segmenter.thresholdFor(flight)}.`);
+        for (const note of summary.notes) context.warn(`${name}: ${note}`);
+        results.push(result);
+        makers.set(source.made.model, source.made.modelSha256);
+        donePx += sizes[index];
+      }
+      for (const note of notes) context.warn(note);
 
-    const table = tables.length > 0 ? stacked(tables) : null;
-    if (table) writeCsv(join(folder, "plots.csv"), table);
-    if (settings.format.includes("xlsx"))
-      await writeXlsx(join(folder, "plots.xlsx"), { ...(table && { plots: table }), flights: totalsTable(flights) });
-    const { out: _out, overwrite: _overwrite, model: _model, ...recorded } = settings;
-    const summary: CoverSummary = {
-      model: [...makers.keys()].join(", "),
-      device: segmenter?.provider ?? "cpu",
-      seconds: Math.round(performance.now() - started) / 1000,
-      flights,
-      notes,
-      model_sha256: makers.size === 1 ? [...makers.values()][0] : null,
-      version,
-      settings: { ...recorded, flights: requests },
-    };
-    writeFileSync(join(folder, "summary.json"), `${JSON.stringify(summary, null, 2)}\n`);
-    return { summary, table };
-  });
+      const flights = results.map(({ summary }) => summary);
+      const tables = results.flatMap((result) => result.table ?? []);
+      const table = tables.length > 0 ? stacked(tables) : null;
+      if (table) writeCsv(join(folder, "plots.csv"), table);
+      if (settings.format.includes("xlsx"))
+        await writeXlsx(join(folder, "plots.xlsx"), { ...(table && { plots: table }), flights: totalsTable(flights) });
+      const { out: _out, overwrite: _overwrite, model: _model, ...recorded } = settings;
+      const summary: CoverSummary = {
+        model: [...makers.keys()].join(", "),
+        device: segmenter?.provider ?? "cpu",
+        seconds: Math.round(performance.now() - started) / 1000,
+        flights,
+        notes,
+        model_sha256: makers.size === 1 ? [...makers.values()][0] : null,
+        version,
+        settings: { ...recorded, flights: requests },
+      };
+      writeFileSync(join(folder, "summary.json"), `${JSON.stringify(summary, null, 2)}\n`);
+      return { summary, table };
+    },
+  );
+  for (const { dropCheckpoints } of results) dropCheckpoints?.();
+  return output;
 }
 
 async function readTrial(settings: CoverSettings): Promise<{ trial: Trial; notes: string[] }> {

@@ -1,7 +1,7 @@
 import type { Cover, PlotCover } from "../../shared/cover.ts";
 import { type CoverClass, NO_CLASS } from "../../shared/model.ts";
 import type { Grid } from "../imagery/grid.ts";
-import { runEnd } from "../imagery/runs.ts";
+import { runEnd, viewOf } from "../imagery/runs.ts";
 import { intersect, pixelCount, wholeOf, type Window } from "../imagery/window.ts";
 import { areaOf, boundsOf, type Outline } from "../plots/outline.ts";
 import { forEachSpan } from "../plots/spans.ts";
@@ -29,15 +29,16 @@ export class Tally {
 
   /** `classes` holds `window`. */
   add(window: Window, classes: Uint8Array): void {
+    const view = viewOf(classes);
     for (let y = window.y; y < window.y + window.height; y++)
-      this.addSpan(window, classes, y, window.x, window.x + window.width);
+      this.addSpan(window, view, y, window.x, window.x + window.width);
   }
 
-  protected addSpan(window: Window, classes: Uint8Array, y: number, start: number, end: number): void {
+  protected addSpan(window: Window, classes: DataView, y: number, start: number, end: number): void {
     const { ground } = this.#grid;
     const offset = (y - window.y) * window.width - window.x;
     for (let x = start; x < end;) {
-      const value = classes[offset + x];
+      const value = classes.getUint8(offset + x);
       const next = runEnd(classes, offset + x, offset + end) - offset;
       if (value !== NO_CLASS) {
         this.#pixels[value] += next - x;
@@ -80,7 +81,8 @@ export class PlotTally extends Tally {
 
   override add(window: Window, classes: Uint8Array): void {
     if (!intersect(window, this.bounds)) return;
-    forEachSpan(this.#outline, window, (y, start, end) => this.addSpan(window, classes, y, start, end));
+    const view = viewOf(classes);
+    forEachSpan(this.#outline, window, (y, start, end) => this.addSpan(window, view, y, start, end));
   }
 
   override cover(): PlotCover {

@@ -1,7 +1,13 @@
-/** Where the stretch of equal values that starts at `start` ends, `end` at the latest. */
-export function runEnd(values: Uint8Array, start: number, end: number): number {
-  const value = values[start];
+export function viewOf(values: Uint8Array): DataView {
+  return new DataView(values.buffer, values.byteOffset, values.length);
+}
+
+/** Where the stretch of equal bytes that starts at `start` ends, `end` at the latest. It looks at four at a time. */
+export function runEnd(bytes: DataView, start: number, end: number): number {
+  const value = bytes.getUint8(start);
+  const four = Math.imul(value, 0x01010101);
   let next = start + 1;
-  while (next < end && values[next] === value) next++;
+  while (next + 4 <= end && bytes.getInt32(next, true) === four) next += 4;
+  while (next < end && bytes.getUint8(next) === value) next++;
   return next;
 }

@@ -1,5 +1,5 @@
 import type { Block } from "./picture.ts";
-import { runEnd } from "./runs.ts";
+import { runEnd, viewOf } from "./runs.ts";
 
 /** Clears `valid` where the three planes of `values` hold no imagery. */
 export function clearNodata(values: Uint8Array | Float32Array, nodata: number | null, valid: Uint8Array): void {
@@ -24,8 +24,9 @@ export function clearNodata(values: Uint8Array | Float32Array, nodata: number | 
 /** Calls back with each stretch of pixels that has no imagery. */
 export function forEachGap(valid: Uint8Array, visit: (start: number, end: number) => void): void {
   const bytes = Buffer.from(valid.buffer, valid.byteOffset, valid.length);
+  const view = viewOf(valid);
   for (let start = bytes.indexOf(0); start >= 0;) {
-    const end = runEnd(valid, start, valid.length);
+    const end = runEnd(view, start, valid.length);
     visit(start, end);
     start = bytes.indexOf(0, end);
   }

@@ -18,25 +18,24 @@ export function forEachSpan(
   window: Window,
   visit: (y: number, start: number, end: number) => void,
 ): void {
-  const crossings = new Map<number, number[]>();
+  // Each crossing of an edge with a row is one number, so that a single sort puts them in reading order.
+  const stride = window.width + 1;
+  const crossings: number[] = [];
   for (const ring of outline.flat()) {
     for (let i = 1; i < ring.length; i++) {
       const [[x0, y0], [x1, y1]] = ring[i - 1][1] < ring[i][1] ? [ring[i - 1], ring[i]] : [ring[i], ring[i - 1]];
       const end = Math.min(firstCentreFrom(y1), window.y + window.height);
       for (let y = Math.max(firstCentreFrom(y0), window.y); y < end; y++) {
         const x = firstCentreFrom(x0 + (Math.max(0, y + 0.5 - y0) / (y1 - y0)) * (x1 - x0));
-        const row = crossings.get(y);
-        if (row) row.push(x);
-        else crossings.set(y, [x]);
+        crossings.push((y - window.y) * stride + Math.max(0, Math.min(window.width, x - window.x)));
       }
     }
   }
-  for (const [y, row] of crossings) {
-    row.sort((a, b) => a - b);
-    for (let i = 0; i < row.length; i += 2) {
-      const [start, end] = [Math.max(row[i], window.x), Math.min(row[i + 1], window.x + window.width)];
-      if (start < end) visit(y, start, end);
-    }
+  const sorted = new Float64Array(crossings).sort();
+  for (let i = 0; i < sorted.length; i += 2) {
+    const row = Math.floor(sorted[i] / stride);
+    const offset = window.x - row * stride;
+    if (sorted[i] < sorted[i + 1]) visit(window.y + row, (sorted[i] + offset) | 0, (sorted[i + 1] + offset) | 0);
   }
 }
 

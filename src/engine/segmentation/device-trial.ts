@@ -1,8 +1,9 @@
 // The process that `tryProviders` starts. A GPU counts only if it gives the CPU's classes.
 import { once } from "node:events";
 import { CLASSES_OUTPUT } from "../../networks/serving.ts";
+import type { Trial } from "../../shared/device.ts";
 import { messageOf } from "../../shared/errors.ts";
-import { gpuProviders, NO_DEVICE, openSession, type Provider, type Trial, type TrialRequest } from "./runtime.ts";
+import { gpuProviders, NO_DEVICE, openSession, type Provider, type TrialRequest } from "./runtime.ts";
 
 const MIN_AGREEMENT = 0.999;
 
@@ -11,7 +12,7 @@ interface Timing {
   mpxPerSecond: number;
 }
 
-const [{ model, inputs, threads }] = (await once(process, "message")) as [TrialRequest];
+const [{ model, inputs, threads, alwaysTimeCpu }] = (await once(process, "message")) as [TrialRequest];
 const report = (trial: Trial): Promise<unknown> => new Promise((sent) => process.send?.(trial, sent));
 
 async function time(provider: Provider): Promise<Timing> {
@@ -26,14 +27,17 @@ async function time(provider: Provider): Promise<Timing> {
   }
 }
 
-let onCpu: Timing | undefined;
+async function timeCpu(): Promise<Timing> {
+  const timing = await time("cpu");
+  await report({ provider: "cpu", mpxPerSecond: timing.mpxPerSecond });
+  return timing;
+}
+
+let onCpu = alwaysTimeCpu ? await timeCpu() : undefined;
 for (const provider of await gpuProviders()) {
   try {
     const { classes, mpxPerSecond } = await time(provider);
-    if (!onCpu) {
-      onCpu = await time("cpu");
-      await report({ provider: "cpu", mpxPerSecond: onCpu.mpxPerSecond });
-    }
+    onCpu ??= await timeCpu();
     const agreement = onCpu.classes.filter((value, i) => value === classes[i]).length / classes.length;
     await report(
       agreement >= MIN_AGREEMENT

@@ -1,23 +1,25 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { cpus, release } from "node:os";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { encodeModel } from "../../networks/onnx.ts";
 import { THRESHOLD_INPUT } from "../../networks/colour-rules.ts";
 import { RGB_INPUT, servedModel } from "../../networks/serving.ts";
+import type { Trial } from "../../shared/device.ts";
 import { InputError } from "../../shared/errors.ts";
 import { siblingModule, userFolder, version } from "../installation.ts";
 import type { Model } from "./model.ts";
 import { probePicture } from "./probe.ts";
-import { NO_DEVICE, type Provider, type Trial, type TrialRequest } from "./runtime.ts";
+import { NO_DEVICE, type Provider, type TrialRequest } from "./runtime.ts";
 
 export interface DeviceOptions {
   device?: "auto" | "cpu" | "gpu";
   threads?: number;
 }
 
+const ANY_MODEL = "any";
 const TRIAL_LIMIT_MS = 120_000;
 /** Drivers change, so a choice is made again now and then. */
 const REMEMBER_MS = 30 * 24 * 3600 * 1000;
@@ -25,35 +27,54 @@ const REMEMBER_MS = 30 * 24 * 3600 * 1000;
 export async function chooseProvider(model: Model, { device = "auto", threads }: DeviceOptions): Promise<Provider> {
   // A colour rule costs less than the copy to a GPU.
   if (device === "cpu" || (device === "auto" && model.path === null)) return "cpu";
-  const trials = device === "auto" ? await rememberedTrials(model, threads) : await tryProviders(model, threads);
-  const [fastest] = trials
-    .filter((trial) => "mpxPerSecond" in trial)
-    .filter(({ provider }) => device === "auto" || provider !== "cpu")
-    .sort((a, b) => b.mpxPerSecond - a.mpxPerSecond);
-  if (fastest || device === "auto") return fastest?.provider ?? "cpu";
+  if (device === "auto") {
+    return fastest(recall(model, threads) ?? remember(model, threads, await tryProviders(model, threads))) ?? "cpu";
+  }
+  const trials = (await tryProviders(model, threads)).filter(({ provider }) => provider !== "cpu");
+  const gpu = fastest(trials);
+  if (gpu) return gpu;
   const problems = trials.flatMap((trial) => ("problem" in trial ? `${trial.provider}: ${trial.problem}` : []));
   throw new InputError(
     `--device gpu: no GPU here runs ${model.name} (${problems.join("; ") || "its driver crashed"}). Use --device auto.`,
   );
 }
 
-async function rememberedTrials(model: Model, threads: number | undefined): Promise<Trial[]> {
-  const folder = join(userFolder("cache"), "devices");
-  const [anyModel, thisModel] = ["none", model.sha256].map((name) => join(folder, `${name}.json`));
-  const machine = [version, release(), cpus()[0]?.model, threads, Math.floor(Date.now() / REMEMBER_MS)].join();
-  for (const path of [thisModel, anyModel]) {
+/** Tries every provider afresh, and `auto` goes by the outcome from then on. */
+export async function diagnose(model: Model, threads?: number): Promise<Trial[]> {
+  rmSync(memoryFolder(), { recursive: true, force: true });
+  return remember(model, threads, await tryProviders(model, threads, true));
+}
+
+function fastest(trials: Trial[]): Provider | undefined {
+  const working = trials.filter((trial) => "mpxPerSecond" in trial);
+  return working.sort((a, b) => b.mpxPerSecond - a.mpxPerSecond)[0]?.provider;
+}
+
+const memoryFolder = (): string => join(userFolder("cache"), "devices");
+
+function machineOf(threads: number | undefined): string {
+  return [version, release(), cpus()[0]?.model, threads, Math.floor(Date.now() / REMEMBER_MS)].join();
+}
+
+function recall(model: Model, threads: number | undefined): Trial[] | undefined {
+  for (const name of [model.sha256, ANY_MODEL]) {
     try {
-      const remembered = JSON.parse(readFileSync(path, "utf8"));
-      if (remembered.machine === machine) return remembered.trials;
+      const { machine, trials } = JSON.parse(readFileSync(join(memoryFolder(), `${name}.json`), "utf8"));
+      if (machine === machineOf(threads)) return trials;
     } catch {
       // Not tried yet.
     }
   }
-  const trials = await tryProviders(model, threads);
-  const hasNoGpu = trials.every((trial) => "problem" in trial && trial.problem === NO_DEVICE);
+  return undefined;
+}
+
+function remember(model: Model, threads: number | undefined, trials: Trial[]): Trial[] {
+  const gpus = trials.filter(({ provider }) => provider !== "cpu");
+  const hasNoGpu = gpus.length > 0 && gpus.every((trial) => "problem" in trial && trial.problem === NO_DEVICE);
   try {
-    mkdirSync(folder, { recursive: true });
-    writeFileAtomic.sync(hasNoGpu ? anyModel : thisModel, JSON.stringify({ machine, trials }));
+    mkdirSync(memoryFolder(), { recursive: true });
+    const path = join(memoryFolder(), `${hasNoGpu ? ANY_MODEL : model.sha256}.json`);
+    writeFileAtomic.sync(path, JSON.stringify({ machine: machineOf(threads), trials }));
   } catch {
     // A read-only home only means trying again next time.
   }
@@ -64,11 +85,12 @@ async function rememberedTrials(model: Model, threads: number | undefined): Prom
  * Runs a tile of the real size on each GPU, and on the CPU if any works. That is done in a process of its own, where a
  * driver's crash or chatter does no harm.
  */
-export async function tryProviders(model: Model, threads?: number): Promise<Trial[]> {
+async function tryProviders(model: Model, threads?: number, alwaysTimeCpu = false): Promise<Trial[]> {
   const [width, height] = [model.tiling.x, model.tiling.y].map(({ corePx, marginPx }) => corePx + 2 * marginPx);
   const request: TrialRequest = {
     model: encodeModel(servedModel(model.proto, model.intake, model.outlet, false)),
     threads,
+    alwaysTimeCpu,
     inputs: {
       [RGB_INPUT]: probePicture({ width, height }),
       ...(model.needsThreshold && { [THRESHOLD_INPUT]: { data: Float32Array.of(20), dims: [] } }),

@@ -1,7 +1,8 @@
 import { availableParallelism } from "node:os";
 import type { InferenceSession } from "onnxruntime-node";
+import type { Provider } from "../../shared/device.ts";
 
-export type Provider = "cpu" | "webgpu" | "dml" | "coreml" | "cuda";
+export type { Provider };
 
 export interface Values<Data = Uint8Array | Float32Array> {
   data: Data;
@@ -53,8 +54,8 @@ export interface TrialRequest {
   model: Uint8Array;
   inputs: Record<string, Values>;
   threads?: number;
+  /** Otherwise the CPU is timed only if there is a GPU to compare it with. */
+  alwaysTimeCpu: boolean;
 }
-
-export type Trial = { provider: Provider } & ({ mpxPerSecond: number } | { problem: string });
 
 export const NO_DEVICE = "no such device or driver";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { CoverSummary } from "../cover.ts";
+import type { Diagnosis } from "../device.ts";
 import { flightOptionsSchema } from "../flight.ts";
 import type { ModelInfo } from "../model.ts";
 import { declareCommand, deviceInput, overwriteInput, returns } from "./declare.ts";
@@ -34,6 +35,16 @@ export const coverCommands = {
       ...overwriteInput,
     }),
     output: returns<CoverSummary>(),
+  }),
+  doctor: declareCommand({
+    summary: "Show which devices can run a model here, and how fast",
+    example: "--model vegetation",
+    runsIn: "job",
+    input: z.strictObject({
+      model: z.string().default("vegetation").describe("The model to time"),
+      threads: deviceInput.threads,
+    }),
+    output: returns<Diagnosis>(),
   }),
   models: declareCommand({
     summary: "List the bundled networks and colour rules",

@@ -1,0 +1,58 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import zlib from "node:zlib";
+import type { Flight } from "../imagery/flight.ts";
+import { userFolder, version } from "../installation.ts";
+import type { Outline } from "../plots/outline.ts";
+import type { ClassSource } from "./class-source.ts";
+
+const KEEP_MS = 14 * 24 * 3600 * 1000;
+const [deflate, inflate] = [promisify(zlib.deflate), promisify(zlib.inflate)];
+
+/**
+ * Keeps each segmented block in the user's cache, so that a run that was stopped or killed goes on from where it was.
+ * A block that was half written fails zlib's checksum, and is segmented again.
+ */
+export function checkpointed(
+  source: ClassSource,
+  flight: Flight,
+  only?: Outline[],
+): ClassSource & { drop: () => void } {
+  const parent = join(userFolder("cache"), "unfinished");
+  dropOld(parent);
+  const files = flight.dataset.getFileList().map((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return [path, stats?.size, stats?.mtimeMs, stats?.ctimeMs];
+  });
+  const recipe = JSON.stringify([version, files, flight.reading, flight.gsdCm, source.made, source.blockSize, only]);
+  const folder = join(parent, createHash("sha256").update(recipe).digest("hex"));
+  return {
+    ...source,
+    read: async (window, options) => {
+      const path = join(folder, `${window.x}-${window.y}`);
+      const kept = await readFile(path)
+        .then(inflate)
+        .catch(() => undefined);
+      if (kept) return new Uint8Array(kept);
+      const classes = await source.read(window, options);
+      try {
+        await mkdir(folder, { recursive: true });
+        await writeFile(path, await deflate(classes, { level: 1, strategy: zlib.constants.Z_RLE, chunkSize: 1 << 20 }));
+      } catch {
+        // With no room in the cache, the run only loses its way to resume.
+      }
+      return classes;
+    },
+    drop: () => rmSync(folder, { recursive: true, force: true }),
+  };
+}
+
+function dropOld(parent: string): void {
+  for (const name of existsSync(parent) ? readdirSync(parent) : []) {
+    const changedMs = statSync(join(parent, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - changedMs > KEEP_MS) rmSync(join(parent, name), { recursive: true, force: true });
+  }
+}
