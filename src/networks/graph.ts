@@ -35,6 +35,7 @@ export interface Node {
   readonly type: string;
   readonly inputs: readonly string[];
   readonly outputs: readonly string[];
+  readonly results: readonly Tensor[];
   readonly attributes: Attributes;
 }
 
@@ -72,16 +73,21 @@ export class Graph {
   }
 
   output(name: string, tensor: Tensor): void {
-    this.nodes.push({ type: "Identity", inputs: [tensor.name], outputs: [name], attributes: {} });
+    this.nodes.push({ type: "Identity", inputs: [tensor.name], outputs: [name], results: [], attributes: {} });
     this.outputs.push({ ...tensor, name });
   }
 
   /** A number is a scalar, and a list with no shape is a vector. */
-  constant(values: number | ArrayLike<number>, shape?: readonly number[], type: ElementType = "float"): Tensor {
+  constant(
+    values: number | ArrayLike<number>,
+    shape?: readonly number[],
+    type: ElementType = "float",
+    name: string = this.#newName(),
+  ): Tensor {
     const list = typeof values === "number" ? [values] : values;
     const tensor = {
       graph: this,
-      name: this.#newName(),
+      name,
       type,
       shape: shape ?? (typeof values === "number" ? [] : [list.length]),
     };
@@ -116,6 +122,7 @@ export class Graph {
       type,
       inputs: inputs.map((input) => input?.name ?? ""),
       outputs: outputs.map((output) => output.name),
+      results: outputs,
       attributes,
     });
     return outputs;

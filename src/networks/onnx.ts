@@ -2,10 +2,13 @@ import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/p
 import {
   AttributeProto_AttributeType as AttributeType,
   ModelProtoSchema,
+  NodeProtoSchema,
+  TensorProtoSchema,
   TensorProto_DataType as DataType,
   type AttributeProtoSchema,
   type ModelProto,
-  type ValueInfoProtoSchema,
+  type ValueInfoProto,
+  ValueInfoProtoSchema,
 } from "onnx-buf";
 import type { Attribute, ElementType, Graph, Node, Tensor } from "./graph.ts";
 import { dimText, fixed } from "./shape.ts";
@@ -29,14 +32,17 @@ function attributeProto([name, value]: [string, Attribute]): MessageInitShape<ty
   return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
 }
 
-function valueInfo({ name, type, shape }: Tensor): MessageInitShape<typeof ValueInfoProtoSchema> {
+function valueInfo({ name, type, shape }: Tensor): ValueInfoProto {
   const dim = shape.map((length) => ({
     value:
       typeof length === "number"
         ? { case: "dimValue" as const, value: BigInt(length) }
         : { case: "dimParam" as const, value: dimText(length) },
   }));
-  return { name, type: { value: { case: "tensorType", value: { elemType: dataTypes[type], shape: { dim } } } } };
+  return create(ValueInfoProtoSchema, {
+    name,
+    type: { value: { case: "tensorType", value: { elemType: dataTypes[type], shape: { dim } } } },
+  });
 }
 
 /** The nodes that the outputs depend on, and the names of all that they read. */
@@ -61,20 +67,24 @@ export function modelOf(graph: Graph, metadata: Record<string, string> = {}): Mo
       name: "network",
       input: graph.inputs.map(valueInfo),
       output: graph.outputs.map(valueInfo),
-      node: nodes.map((node) => ({
-        opType: node.type,
-        input: [...node.inputs],
-        output: [...node.outputs],
-        attribute: Object.entries(node.attributes).map(attributeProto),
-      })),
+      node: nodes.map((node) =>
+        create(NodeProtoSchema, {
+          opType: node.type,
+          input: [...node.inputs],
+          output: [...node.outputs],
+          attribute: Object.entries(node.attributes).map(attributeProto),
+        }),
+      ),
       initializer: [...graph.constants.values()]
         .filter(({ tensor }) => names.has(tensor.name))
-        .map(({ tensor, data }) => ({
-          name: tensor.name,
-          dataType: dataTypes[tensor.type],
-          dims: tensor.shape.map((length) => BigInt(fixed(length))),
-          rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
-        })),
+        .map(({ tensor, data }) =>
+          create(TensorProtoSchema, {
+            name: tensor.name,
+            dataType: dataTypes[tensor.type],
+            dims: tensor.shape.map((length) => BigInt(fixed(length))),
+            rawData: new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength),
+          }),
+        ),
     },
   });
 }

@@ -19,6 +19,8 @@ export interface Context {
   warn: (message: string) => void;
   /** Aborted by Ctrl+C or Stop. Work ends soon after, and leaves nothing half written. */
   signal: AbortSignal;
+  /** Present where lines about the work's course can be kept, as in a terminal. */
+  log?: (line: string) => void;
   /** Present where a map is watching the work. */
   showBlock?: (block: MaskBlock) => void;
 }

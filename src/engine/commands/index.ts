@@ -2,6 +2,7 @@ import { coverCommands } from "../../shared/commands/cover.ts";
 import { type CommandInput, type CommandName, type CommandOutput, commands } from "../../shared/commands/index.ts";
 import { projectCommands } from "../../shared/commands/project.ts";
 import { serveCommands } from "../../shared/commands/serve.ts";
+import { trainingCommands } from "../../shared/commands/training.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { Context, Handler, Handlers } from "./handler.ts";
 
@@ -22,6 +23,7 @@ const areas = [
   area(coverCommands, () => import("./cover.ts")),
   area(projectCommands, () => import("./project.ts")),
   area(serveCommands, () => import("./serve.ts")),
+  area(trainingCommands, () => import("./training.ts")),
 ];
 
 export async function loadHandler<Name extends CommandName>(name: Name): Promise<Handler<Name>> {

@@ -2,10 +2,12 @@ import type { z } from "zod";
 import { coverCommands } from "./cover.ts";
 import { projectCommands } from "./project.ts";
 import { serveCommands } from "./serve.ts";
+import { trainingCommands } from "./training.ts";
 
 /** The command table. A name with a dot, such as `project.create`, is `orthocover project create`. */
 export const commands = {
   ...coverCommands,
+  ...trainingCommands,
   ...projectCommands,
   ...serveCommands,
 };

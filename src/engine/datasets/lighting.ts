@@ -1,0 +1,69 @@
+import type { Random } from "../../networks/random.ts";
+
+/** How strongly each change is made; 0 is not at all. */
+export interface LightingChanges {
+  brightness: number;
+  contrast: number;
+  colour: number;
+  shade: number;
+}
+
+const LUMA = [0.3, 0.59, 0.11];
+const TONE_STEPS = 1024;
+
+/** Saturation, a turn of the hue, and white balance, as a 3×3 matrix. */
+function colourMatrix(random: Random, strength: number): number[] {
+  const saturation = random.factor(1.35 ** strength);
+  const turn = (random.uniform(-0.14, 0.14) * strength) / Math.sqrt(3);
+  const [warmth, tint] = [random.factor(1.06 ** strength), random.factor(1.02 ** strength)];
+  return [warmth, tint, 1 / warmth].flatMap((gain, row) =>
+    LUMA.map((luma, column) => {
+      const hue = [0, -turn, turn][(column - row + 3) % 3];
+      return gain * (luma * (1 - saturation) + saturation * (Number(row === column) + hue));
+    }),
+  );
+}
+
+function toneCurve(random: Random, { brightness, contrast }: LightingChanges): Uint8ClampedArray {
+  const [gain, gamma] = [random.factor(1.25 ** brightness), random.factor(1.2 ** contrast)];
+  const haze = random.uniform(-0.03, 0.06) * contrast;
+  return new Uint8ClampedArray(TONE_STEPS).map(
+    (_, step) => 255 * (haze + (1 - haze) * gain * 0.4 * (step / 2 / 255 / 0.4) ** gamma),
+  );
+}
+
+/** How deep in a cast shadow each pixel lies, from 0 to 1: where a sum of waves is high. */
+function shadow(random: Random, side: number): Float32Array {
+  const depth = new Float32Array(side * side);
+  const scale = random.factor(3) * 0.06;
+  for (let wave = 0; wave < 3; wave++) {
+    const [across, down] = [0, 1].map(() => {
+      const [frequency, phase] = [random.normal() * scale, random.uniform(0, 7)];
+      return Float32Array.from({ length: side }, (_, at) => Math.sin(frequency * at + phase));
+    });
+    for (let y = 0, at = 0; y < side; y++) for (let x = 0; x < side; x++, at++) depth[at] += across[x] * down[y];
+  }
+  const sharpness = random.factor(3) * 4;
+  for (let at = 0; at < depth.length; at++) depth[at] = Math.min(1, Math.max(0, depth[at] * sharpness));
+  return depth;
+}
+
+/** Writes a tile's colours as three planes, as another camera would see them in other light. */
+export function relight(tile: Int32Array, planes: Uint8Array, changes: LightingChanges, random: Random): void {
+  const count = tile.length;
+  const [rr, rg, rb, gr, gg, gb, br, bg, bb] = colourMatrix(random, changes.colour);
+  const tone = toneCurve(random, changes);
+  const shaded = changes.shade > 0 && random.chance(0.25) ? shadow(random, Math.sqrt(count)) : null;
+  const darkening = random.uniform(0.25, 0.7);
+  const toned = (value: number): number => tone[value <= 0 ? 0 : Math.min(TONE_STEPS - 1, (2 * value + 0.5) | 0)];
+  for (let at = 0; at < count; at++) {
+    const red = tile[at] & 255;
+    const green = (tile[at] >> 8) & 255;
+    const blue = (tile[at] >> 16) & 255;
+    const lost = shaded ? shaded[at] * darkening : 0;
+    // Shade is lit by the sky, so it loses more red than blue.
+    planes[at] = toned((rr * red + rg * green + rb * blue) * (1 - lost));
+    planes[count + at] = toned((gr * red + gg * green + gb * blue) * (1 - 0.96 * lost));
+    planes[2 * count + at] = toned((br * red + bg * green + bb * blue) * (1 - 0.89 * lost));
+  }
+}

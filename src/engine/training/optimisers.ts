@@ -1,0 +1,47 @@
+import type { Recipe } from "../../shared/training.ts";
+
+/** What an optimiser remembers of one parameter's gradients. */
+export interface Moments {
+  first: Float32Array;
+  second: Float32Array;
+}
+
+export interface Update {
+  optimiser: Recipe["optimiser"];
+  rate: number;
+  decay: number;
+  /** Counted from 1. */
+  step: number;
+  /** The gradient is multiplied by this first. */
+  gradientScale: number;
+}
+
+const MOMENTUM = 0.9;
+const SECOND_MOMENTUM = 0.99;
+const EPSILON = 1e-8;
+
+/** Moves `values` one step, in place, as PyTorch's optimisers of the same names do. */
+export function applyUpdate(
+  values: Float32Array,
+  gradient: Float32Array,
+  { first, second }: Moments,
+  update: Update,
+): void {
+  const { optimiser, rate, decay, step, gradientScale } = update;
+  if (optimiser === "sgd") {
+    for (let i = 0; i < values.length; i++) {
+      first[i] = MOMENTUM * first[i] + gradient[i] * gradientScale + decay * values[i];
+      values[i] -= rate * first[i];
+    }
+    return;
+  }
+  const [penalty, kept] = optimiser === "adam" ? [decay, 1] : [0, 1 - rate * decay];
+  const stride = rate / (1 - MOMENTUM ** step);
+  const correction = 1 / (1 - SECOND_MOMENTUM ** step);
+  for (let i = 0; i < values.length; i++) {
+    const slope = gradient[i] * gradientScale + penalty * values[i];
+    const mean = (first[i] = MOMENTUM * first[i] + (1 - MOMENTUM) * slope);
+    const square = (second[i] = SECOND_MOMENTUM * second[i] + (1 - SECOND_MOMENTUM) * slope * slope);
+    values[i] = values[i] * kept - (stride * mean) / (Math.sqrt(square * correction) + EPSILON);
+  }
+}

@@ -1,0 +1,100 @@
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { outlineOf, type Design } from "../../networks/network.ts";
+import type { Weights } from "../../networks/scope.ts";
+import { InputError, messageOf } from "../../shared/errors.ts";
+import { inputFile } from "../files/input.ts";
+import { userFolder } from "../installation.ts";
+
+const ENCODER = "encoder.";
+const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+
+const entrySchema = z.object({
+  dtype: z.string(),
+  shape: z.array(z.int().min(0)),
+  data_offsets: z.tuple([z.int().min(0), z.int().min(0)]),
+});
+
+interface Stored {
+  shape: number[];
+  values: () => Float32Array;
+}
+
+const decoders: Record<string, (bytes: ArrayBuffer) => Float32Array> = {
+  F32: (bytes) => new Float32Array(bytes),
+  F16: (bytes) => Float32Array.from(new Float16Array(bytes)),
+  BF16: (bytes) => new Float32Array(Uint32Array.from(new Uint16Array(bytes), (half) => half << 16).buffer),
+};
+
+/** The floating-point tensors of a safetensors file. */
+function parseSafetensors(bytes: Buffer, name: string): Map<string, Stored> {
+  try {
+    const start = 8 + Number(bytes.readBigUInt64LE(0));
+    const { __metadata__: _, ...entries } = JSON.parse(bytes.toString("utf8", 8, start));
+    const tensors = new Map<string, Stored>();
+    for (const [key, { dtype, shape, data_offsets }] of Object.entries(
+      z.record(z.string(), entrySchema).parse(entries),
+    )) {
+      const [from, to] = data_offsets.map((offset) => start + offset);
+      if (to > bytes.length) throw new RangeError(key);
+      const values = (): Float32Array => decoders[dtype](new Uint8Array(bytes.subarray(from, to)).buffer);
+      if (Object.hasOwn(decoders, dtype)) tensors.set(key, { shape, values });
+    }
+    return tensors;
+  } catch {
+    throw new InputError(`${name}: not a safetensors file, or cut short. Download it again.`);
+  }
+}
+
+/** The product's only use of the network. A file is fetched once, and kept. */
+async function download(name: string, signal: AbortSignal): Promise<string> {
+  const path = join(userFolder("cache"), "pretrained", `${name}.safetensors`);
+  if (existsSync(path)) return path;
+  const url = `${process.env.HF_ENDPOINT ?? "https://huggingface.co"}/${name}/resolve/main/model.safetensors`;
+  let bytes: Buffer;
+  try {
+    const response = await fetch(url, { signal });
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    bytes = Buffer.from(await response.arrayBuffer());
+  } catch (error) {
+    signal.throwIfAborted();
+    throw new InputError(`${name}: could not download ${url} (${messageOf(error)}). Check the name, or give a file.`);
+  }
+  parseSafetensors(bytes, name);
+  mkdirSync(dirname(path), { recursive: true });
+  await writeFileAtomic(path, bytes);
+  return path;
+}
+
+/** Fills the encoder's weights from a safetensors file, or from a model's name on huggingface.co. Gives the file's path. */
+export async function loadPretrained(
+  name: string,
+  design: Design,
+  weights: Weights,
+  signal: AbortSignal,
+): Promise<string> {
+  const wanted = outlineOf(design).parameters.filter((parameter) => parameter.name.startsWith(ENCODER));
+  if (wanted.length === 0) {
+    throw new InputError(
+      `--pretrained: ${design.architecture} has no standard encoder. Choose a network built on a ResNet.`,
+    );
+  }
+  const isHubName = !existsSync(name) && HUB_NAME.test(name) && !name.endsWith(".safetensors");
+  const path = isHubName ? await download(name, signal) : inputFile(name);
+  const tensors = parseSafetensors(readFileSync(path), name);
+  for (const { name: parameter, shape } of wanted) {
+    const key = parameter.slice(ENCODER.length);
+    const stored = tensors.get(key);
+    const values = stored?.shape.join() === shape.join() ? stored.values() : undefined;
+    if (!values || values.length !== weights.get(parameter)?.length) {
+      const found = stored ? `is ${stored.shape.join("×")}, not ${shape.join("×")}` : "is missing";
+      throw new InputError(
+        `${name}: it does not fit the encoder of ${design.architecture} at ${design.size} size: ${key} ${found}. Use weights of the same ResNet.`,
+      );
+    }
+    weights.set(parameter, values);
+  }
+  return path;
+}

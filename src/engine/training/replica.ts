@@ -1,0 +1,38 @@
+// The entry point of a process that runs graphs for the trainer.
+import { messageOf } from "../../shared/errors.ts";
+import { gpuProviders, openSession, type Provider, type Session, type Values } from "../segmentation/runtime.ts";
+
+export type Slot = "step" | "validation";
+export type Request =
+  | { type: "open"; slot: Slot; model: Uint8Array; provider: Provider; threads: number }
+  | { type: "run"; slot: Slot; inputs: Record<string, Values> }
+  | { type: "providers" };
+export type Reply = { outputs?: Record<string, Values>; providers?: Provider[]; error?: string };
+
+const sessions = new Map<Slot, Session>();
+
+async function answer(request: Request): Promise<Reply> {
+  if (request.type === "providers") return { providers: await gpuProviders() };
+  const session = sessions.get(request.slot);
+  if (request.type === "open") {
+    sessions.delete(request.slot);
+    await session?.release();
+    sessions.set(request.slot, await openSession(request.model, request.provider, request.threads));
+    return {};
+  }
+  if (!session) throw new Error(`No ${request.slot} graph is open`);
+  const outputs = Object.entries(await session.run(request.inputs));
+  return { outputs: Object.fromEntries(outputs.map(([name, { data, dims }]) => [name, { data, dims }])) };
+}
+
+process.on("message", (request: Request) => {
+  void answer(request)
+    .catch((error) => ({ error: messageOf(error) }))
+    // The callback takes the error of a send to a trainer that has gone.
+    .then((reply) => process.send?.(reply, () => {}));
+});
+
+// Ctrl+C reaches every process of the terminal, and the trainer still needs this one to score its last weights.
+process.on("SIGINT", () => {});
+process.on("SIGTERM", () => {});
+process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));

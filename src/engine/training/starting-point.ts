@@ -1,0 +1,99 @@
+import { architectures } from "../../networks/architectures/index.ts";
+import { initialWeights, outlineOf, valuesOf, type Design } from "../../networks/network.ts";
+import type { Weights } from "../../networks/scope.ts";
+import type { CommandInput } from "../../shared/commands/index.ts";
+import { InputError } from "../../shared/errors.ts";
+import { sameName } from "../datasets/classes.ts";
+import { readModelFile } from "../segmentation/model-file.ts";
+import { loadPretrained } from "./pretrained.ts";
+import { decodeTrained, type TrainedModel } from "./trained-model.ts";
+
+export interface StartingPoint {
+  design: Design;
+  weights: Weights;
+  /** The model or pretrained weights, as the user named them. */
+  from: string | null;
+  /** The file that they were read from. */
+  path: string | null;
+  isFineTuning: boolean;
+}
+
+export type StartOptions = Pick<CommandInput<"train">, "from" | "arch" | "size" | "pretrained" | "tile" | "seed">;
+
+const DEFAULT_TILE_PX = 128;
+
+/** `vegetation` knows most soils and heights; only `crop-weed` has learnt to tell one plant from another. */
+export function bestSuitedModel(classes: readonly string[]): string {
+  return classes.length === 2 && /^(vegetation|canopy|plants?|green)$/i.test(classes[1]) ? "vegetation" : "crop-weed";
+}
+
+/** The parent's class that a class starts as: its namesake, the background, or else a plant. */
+function ancestorOf(name: string, index: number, parent: readonly string[]): number {
+  const namesake = parent.findIndex((other) => sameName(other, name));
+  if (namesake >= 0) return namesake;
+  const weed = parent.findIndex((other) => sameName(other, "weed"));
+  return /weed/i.test(name) && weed >= 0 ? weed : Math.min(index, parent.length - 1);
+}
+
+/** The parent's weights, with its classifiers carried over to `classes`. */
+export function inherit(parent: TrainedModel, design: Design, classes: readonly string[], seed: number): Weights {
+  const weights = initialWeights(design, seed);
+  for (const { name, role } of outlineOf(design).parameters) {
+    const [own, inherited] = [valuesOf(weights, name), parent.weights.get(name)];
+    if (!inherited) continue;
+    if (role === "classifier") {
+      const length = own.length / classes.length;
+      for (const [index, className] of classes.entries()) {
+        const start = ancestorOf(className, index, parent.classes) * length;
+        own.set(inherited.subarray(start, start + length), index * length);
+      }
+    } else if (inherited.length === own.length) own.set(inherited);
+  }
+  return weights;
+}
+
+function tileFor(architecture: string, wanted: number | undefined): number {
+  const { sizeMultiple } = architectures[architecture];
+  const fitting = Math.ceil((wanted ?? DEFAULT_TILE_PX) / sizeMultiple) * sizeMultiple;
+  if (wanted === undefined || wanted === fitting) return fitting;
+  throw new InputError(`--tile ${wanted}: ${architecture} needs a multiple of ${sizeMultiple}. Use ${fitting}.`);
+}
+
+export async function startingPoint(
+  options: StartOptions,
+  classes: readonly string[],
+  signal: AbortSignal,
+): Promise<StartingPoint> {
+  const { from, arch, size, pretrained, tile, seed } = options;
+  if (arch === undefined) {
+    if (size || pretrained) throw new InputError(`--${size ? "size" : "pretrained"}: it needs --arch. Name a network.`);
+    const file = readModelFile(from ?? bestSuitedModel(classes));
+    const parent = decodeTrained(file);
+    const { architecture, tilePx } = parent.design;
+    const { fixedSize } = architectures[architecture];
+    if (fixedSize && tile !== undefined && tile !== tilePx) {
+      throw new InputError(`--tile ${tile}: ${file.name} takes only tiles of ${tilePx} pixels. Leave --tile out.`);
+    }
+    const design = { ...parent.design, classCount: classes.length, tilePx: tileFor(architecture, tile ?? tilePx) };
+    return {
+      design,
+      weights: inherit(parent, design, classes, seed),
+      from: file.name,
+      path: file.path,
+      isFineTuning: true,
+    };
+  }
+  if (from !== undefined) throw new InputError("--from and --arch: a model has its own architecture. Give only one.");
+  if (!Object.hasOwn(architectures, arch)) {
+    throw new InputError(`--arch ${arch}: no such network. Choose one of ${Object.keys(architectures).join(", ")}.`);
+  }
+  const design = {
+    architecture: arch,
+    size: size ?? "published",
+    classCount: classes.length,
+    tilePx: tileFor(arch, tile),
+  };
+  const weights = initialWeights(design, seed);
+  const path = pretrained === undefined ? null : await loadPretrained(pretrained, design, weights, signal);
+  return { design, weights, from: pretrained ?? null, path, isFineTuning: false };
+}

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { architectures } from "../../networks/architectures/index.ts";
+import { exportedWeights, exportGraph } from "../../networks/export.ts";
+import type { Design } from "../../networks/network.ts";
+import { encodeModel, metadataOf, modelOf } from "../../networks/onnx.ts";
+import type { Weights } from "../../networks/scope.ts";
+import { InputError } from "../../shared/errors.ts";
+import { version } from "../installation.ts";
+import type { ModelFile } from "../segmentation/model-file.ts";
+import { logitBias } from "./threshold.ts";
+
+const FORMAT = 1;
+const RECORD_KEY = "orthocover";
+const SERVING_TILE_PX = 512;
+
+const recordSchema = z.looseObject({
+  format: z.int(),
+  architecture: z.string(),
+  size: z.enum(["published", "small", "tiny"]),
+  tile: z.int().min(16).max(2048),
+  classes: z.array(z.string()).min(2).max(255),
+  thresholds: z.array(z.number().gt(0).lt(1)),
+});
+
+/** A network that was trained here. */
+export interface TrainedModel {
+  design: Design;
+  classes: string[];
+  weights: Weights;
+  thresholds: number[];
+  description: string;
+  /** Where it came from: data, recipe and scores. */
+  provenance: Record<string, unknown>;
+}
+
+/** One ONNX file, with the metadata of the QGIS plugin Deepness and a record of our own. */
+export function encodeTrained({
+  design,
+  classes,
+  weights,
+  thresholds,
+  description,
+  provenance,
+}: TrainedModel): Uint8Array {
+  const { architecture, size, tilePx } = design;
+  const { fixedSize, marginPx = 32 } = architectures[architecture];
+  const side = fixedSize ? tilePx : SERVING_TILE_PX;
+  const metadata = {
+    model_type: "Segmentor",
+    description,
+    class_names: { ...classes },
+    tile_size: side,
+    tiles_overlap: (200 * (fixedSize ? 16 : marginPx)) / side,
+    seg_small_segment: 0,
+    [RECORD_KEY]: { ...provenance, format: FORMAT, version, architecture, size, tile: tilePx, classes, thresholds },
+  };
+  const texts = Object.entries(metadata).map(([key, value]) => [key, JSON.stringify(value)]);
+  return encodeModel(modelOf(exportGraph(design, weights, logitBias(thresholds)), Object.fromEntries(texts)));
+}
+
+function recordIn({ proto }: ModelFile): { format?: unknown } | null {
+  try {
+    return JSON.parse(metadataOf(proto)[RECORD_KEY]);
+  } catch {
+    return null;
+  }
+}
+
+export function decodeTrained(file: ModelFile): TrainedModel {
+  const found = recordIn(file);
+  const record = recordSchema.safeParse(found).data;
+  if (Number(found?.format) > FORMAT || (record && !Object.hasOwn(architectures, record.architecture))) {
+    throw new InputError(`${file.name}: a newer OrthoCover trained it. Update OrthoCover to train it further.`);
+  }
+  if (!record) {
+    throw new InputError(
+      `${file.name}: it is not a network trained in OrthoCover, so it cannot be trained further. Start from crop-weed or vegetation, or use --arch.`,
+    );
+  }
+  const { architecture, size, tile, classes, thresholds, ...provenance } = record;
+  const design = { architecture, size, tilePx: tile, classCount: classes.length };
+  const weights = exportedWeights(file.proto, design);
+  if (!weights) {
+    throw new InputError(`${file.name}: another program has changed its weights. Use the file that OrthoCover wrote.`);
+  }
+  return { design, classes, thresholds, weights, provenance, description: file.metadata.description ?? "" };
+}

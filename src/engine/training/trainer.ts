@@ -1,0 +1,139 @@
+import type { Design } from "../../networks/network.ts";
+import { Random } from "../../networks/random.ts";
+import type { Weights } from "../../networks/scope.ts";
+import type { StepSettings } from "../../networks/training-graph.ts";
+import type { CurvePoint, Recipe, TrainingSummary, ValidationScores } from "../../shared/training.ts";
+import type { Batches } from "../datasets/batches.ts";
+import type { Sample } from "../datasets/sample.ts";
+import type { Replicas } from "./replicas.ts";
+import { rateShare, staleness } from "./schedules.ts";
+import { Stepper, type Learner } from "./stepper.ts";
+import { scorePredictions, sweepThresholds } from "./threshold.ts";
+import { predict } from "./validation.ts";
+
+/** A recipe with nothing left open. */
+export interface Plan extends Pick<Recipe, "seed" | "optimiser" | "schedule" | "patience" | "threshold"> {
+  design: Design;
+  step: StepSettings;
+  learningRate: number;
+  weightDecay: number;
+  stepsPerEpoch: number;
+  budget: { steps: number } | { seconds: number };
+}
+
+export interface Snapshot extends ValidationScores {
+  weights: Weights;
+  thresholds: number[];
+}
+
+/** All that a run needs to go on from where it was. */
+export interface TrainingState extends Learner {
+  steps: number;
+  /** From 0 to 1, through the schedule. */
+  progress: number;
+  /** Spent so far, over all starts. */
+  seconds: number;
+  curve: CurvePoint[];
+  best: Snapshot | null;
+}
+
+export interface Run {
+  plan: Plan;
+  replicas: Replicas;
+  batches: Batches;
+  validation: readonly (readonly Sample[])[];
+  /** When this start's share of a time budget began, on the clock of `performance.now()`. */
+  startedMs: number;
+  signal: AbortSignal;
+  onStep: (state: TrainingState, loss: number) => void;
+  onValidated: (state: TrainingState, isBest: boolean) => Promise<void>;
+}
+
+/** From here on, normalisation uses its stored statistics, so the weights settle on what the export computes. */
+const STATISTICS_FREEZE = 0.75;
+/** Later weights have learnt from more, so they are kept unless they score clearly worse. */
+const SCORE_NOISE = 0.005;
+const FIRST_VALIDATION_SECONDS = 2;
+/** For writing the model. */
+const CLOSING_SECONDS = 0.3;
+
+export function freshState(weights: Weights): TrainingState {
+  return { weights, moments: new Map(), steps: 0, progress: 0, seconds: 0, curve: [], best: null };
+}
+
+async function validate(state: TrainingState, run: Run, loss: number): Promise<boolean> {
+  const { design, threshold, stepsPerEpoch } = run.plan;
+  const predictions = await predict(run.replicas, design, state.weights, run.validation);
+  const thresholds = threshold
+    ? Array.from({ length: design.classCount }, (_, index) => (index === 0 ? 0.5 : threshold))
+    : sweepThresholds(predictions, design.classCount);
+  const scores = scorePredictions(predictions, thresholds);
+  const record = Math.max(0, ...state.curve.map(({ miou }) => miou ?? 0));
+  state.curve.push({ step: state.steps, epoch: state.steps / stepsPerEpoch, seconds: state.seconds, loss, ...scores });
+  const isBest = (scores.miou ?? 0) >= record - SCORE_NOISE;
+  if (isBest) state.best = { ...scores, thresholds, weights: structuredClone(state.weights) };
+  return isBest;
+}
+
+/** Trains until the budget is spent or there is cause to stop. `state.best` then holds the weights to keep. */
+export async function runTraining(state: TrainingState, run: Run): Promise<TrainingSummary["ended"] | "diverged"> {
+  const { plan, batches } = run;
+  const { budget } = plan;
+  const earlierSeconds = state.seconds;
+  const clock = (): number => (state.seconds = earlierSeconds + (performance.now() - run.startedMs) / 1000);
+  const scores = (): (number | null)[] => state.curve.map(({ miou }) => miou);
+  const draw = (step: number): [ReturnType<Batches["draw"]>, Random] => {
+    const random = new Random(plan.seed, step);
+    return [batches.draw(plan.step.batch, random), random];
+  };
+
+  let stepper: Stepper | undefined;
+  let batchStatistics: boolean | undefined;
+  let next = draw(state.steps);
+  let losses: number[] = [];
+  let validationSeconds = 0;
+  let dueSeconds = clock() + FIRST_VALIDATION_SECONDS;
+  while (state.progress < 1 && !run.signal.aborted) {
+    const before = clock();
+    const wanted = plan.step.batchStatistics && state.progress < STATISTICS_FREEZE;
+    if (!stepper || wanted !== batchStatistics) {
+      batchStatistics = wanted;
+      stepper = await Stepper.open(run.replicas, plan.design, state.weights, { ...plan.step, batchStatistics });
+    }
+    const running = stepper.run(state.weights, ...next);
+    // A large message is still being written; then the next batch is cut while the replicas work.
+    const [results] = await Promise.all([running, run.replicas.sent().then(() => (next = draw(state.steps + 1)))]);
+    const loss = stepper.learn(state, results, {
+      optimiser: plan.optimiser,
+      rate: plan.learningRate * rateShare(plan.schedule, state.progress, scores()),
+      decay: plan.weightDecay,
+      step: state.steps + 1,
+    });
+    if (Number.isNaN(loss)) return "diverged";
+    losses.push(loss);
+    state.steps++;
+
+    const stepSeconds = clock() - before;
+    if ("steps" in budget) state.progress = state.steps / budget.steps;
+    else {
+      const left = budget.seconds - CLOSING_SECONDS - validationSeconds - before;
+      state.progress = left < 1.5 * stepSeconds ? 1 : state.progress + ((1 - state.progress) * stepSeconds) / left;
+    }
+    run.onStep(state, loss);
+
+    const isDue =
+      "steps" in budget
+        ? state.steps % plan.stepsPerEpoch === 0
+        : state.seconds >= dueSeconds && state.seconds + 3 * validationSeconds < budget.seconds;
+    if (!isDue && state.progress < 1 && !run.signal.aborted) continue;
+    const started = clock();
+    const isBest = await validate(state, run, losses.reduce((a, b) => a + b) / losses.length);
+    await run.onValidated(state, isBest);
+    losses = [];
+    validationSeconds = clock() - started;
+    const interval = "seconds" in budget ? Math.min(budget.seconds / 12, 120) : 0;
+    dueSeconds = state.seconds + Math.max(interval, 15 * validationSeconds);
+    if (plan.patience && staleness(scores()).at(-1)! >= plan.patience) return "no better";
+  }
+  return state.progress < 1 ? "stopped" : "finished";
+}

@@ -1,0 +1,35 @@
+import type { ModelProto } from "onnx-buf";
+import { architectures } from "./architectures/index.ts";
+import { Graph } from "./graph.ts";
+import { forward, inference, outlineOf, storedParameter, type Design } from "./network.ts";
+import { add } from "./operators.ts";
+import type { Weights } from "./scope.ts";
+import { elementCount } from "./shape.ts";
+import { channelSoftmax, perChannel } from "./spatial.ts";
+
+/**
+ * RGB from 0 to 1 in, probabilities out. Batch normalisation is folded into the convolutions by nodes that read only
+ * constants, which a runtime works out once on loading; so the file still holds each parameter as it was learnt.
+ * `logitBias` moves the decision between classes: see `threshold.ts`.
+ */
+export function exportGraph(design: Design, weights: Weights, logitBias: readonly number[] = []): Graph {
+  const graph = new Graph();
+  const size = architectures[design.architecture].fixedSize ? [design.tilePx, design.tilePx] : ["height", "width"];
+  const purpose = inference(graph, (parameter) => storedParameter(graph, weights, parameter));
+  const { logits } = forward(design, purpose, graph.input("image", ["batch", 3, ...size]));
+  const moved = logitBias.some((bias) => bias !== 0) ? add(logits, perChannel(graph.constant(logitBias))) : logits;
+  graph.output("probabilities", channelSoftmax(moved).probabilities);
+  return graph;
+}
+
+/** The parameters that an exported model holds, which is all but the auxiliary heads'. Null if it lacks one. */
+export function exportedWeights(model: ModelProto, design: Design): Weights | null {
+  const stored = new Map(model.graph?.initializer.map(({ name, rawData }) => [name, rawData]));
+  const weights: Weights = new Map();
+  for (const { name, shape } of outlineOf(design).exported) {
+    const bytes = stored.get(name);
+    if (bytes?.length !== 4 * elementCount(shape)) return null;
+    weights.set(name, new Float32Array(new Uint8Array(bytes).buffer));
+  }
+  return weights;
+}

@@ -1,0 +1,104 @@
+import type { Attributes, Tensor } from "../graph.ts";
+import { concat, gather, matMul, pad, reshape, sum, transpose, transposeMatrices } from "../operators.ts";
+import { fixed } from "../shape.ts";
+import { channelSums, convolve, convolveTransposed } from "../spatial.ts";
+import { integer, integers, type GradientRule } from "./rule.ts";
+
+interface Geometry {
+  stride: number;
+  dilation: number;
+  groups: number;
+  padding: readonly [number, number];
+}
+
+function geometryOf(attributes: Attributes): Geometry {
+  const [top, left] = integers(attributes, "pads");
+  return {
+    stride: integers(attributes, "strides")[0],
+    dilation: integers(attributes, "dilations")[0],
+    groups: integer(attributes, "group"),
+    padding: [top, left],
+  };
+}
+
+function range(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => index);
+}
+
+/** At stride 1 this is a Conv with the kernel turned half round, which is faster than ConvTranspose. */
+function inputGradient(dy: Tensor, weight: Tensor, x: Tensor, geometry: Geometry): Tensor {
+  const { stride, dilation, groups, padding } = geometry;
+  if (stride > 1) return convolveTransposed(dy, weight, geometry, x.shape.slice(2));
+  const [outputs, inputs, rows, columns] = weight.shape.map(fixed);
+  const swapped = transpose(reshape(weight, [groups, outputs / groups, inputs, rows * columns]), [0, 2, 1, 3]);
+  const turned = rows * columns === 1 ? swapped : gather(swapped, 3, range(rows * columns).reverse());
+  return convolve(dy, reshape(turned, [groups * inputs, outputs / groups, rows, columns]), null, {
+    dilation,
+    groups,
+    padding: [dilation * (rows - 1) - padding[0], dilation * (columns - 1) - padding[1]],
+  });
+}
+
+/** For N × groups × A × pixels and N × groups × B × pixels: the groups × A × B sums of products. */
+function correlate(a: Tensor, b: Tensor): Tensor {
+  const [, groups, aCount, pixels] = a.shape.map(fixed);
+  const bCount = fixed(b.shape[2]);
+  // With few pixels and many channels, a product for each image would be larger than a copy of both operands.
+  const merge = pixels * (aCount + bCount) < aCount * bCount;
+  const [left, right] = [a, b].map((each) =>
+    merge ? reshape(transpose(each, [1, 2, 0, 3]), [1, groups, each.shape[2], -1]) : each,
+  );
+  return sum(matMul(left, transposeMatrices(right)), [0]);
+}
+
+function everyNthColumn(x: Tensor, start: number, count: number, step: number): Tensor {
+  const bounds = [start, start + (count - 1) * step + 1, 3, step].map((value) => x.graph.integers([value]));
+  return x.graph.op("Slice", [x, ...bounds], {}, { shape: x.shape.with(3, count) });
+}
+
+/**
+ * One matrix product gives every tap. At stride 1, x is copied once for each kernel row and dy once for each kernel
+ * column: 6 copies for a 3×3 kernel, where unfolding x would take 9.
+ */
+function weightGradient(dy: Tensor, weight: Tensor, x: Tensor, geometry: Geometry): Tensor {
+  const { stride, dilation, groups, padding } = geometry;
+  const [outputs, inputs, rows, columns] = weight.shape.map(fixed);
+  const [batch, , height, width] = dy.shape.map(fixed);
+  const rowsOfTaps = range(rows).flatMap((tap) => range(height).map((row) => row * stride + tap * dilation));
+  const stackRows = (each: Tensor): Tensor => (rows === 1 && stride === 1 ? each : gather(each, 2, rowsOfTaps));
+  const grouped = (each: Tensor, count: number): Tensor => reshape(each, [batch, groups, count, -1]);
+  if (stride === 1) {
+    const shifted = range(columns).map((tap) => {
+      const shift = tap * dilation - padding[1];
+      const moved = Math.abs(shift) < width ? pad(dy, [shift], [fixed(x.shape[3]) - width - shift]) : null;
+      // A dilated tap can miss a small image altogether.
+      return grouped(moved ?? dy.graph.op("Sub", [dy, dy]), outputs / groups);
+    });
+    const stacked = stackRows(pad(x, [padding[0], 0], [padding[0], 0]));
+    const products = correlate(concat(shifted, 2), grouped(stacked, inputs * rows));
+    return reshape(transpose(reshape(products, [groups, columns, -1]), [0, 2, 1]), weight.shape);
+  }
+  const padded = pad(x, padding, padding);
+  const taps = range(columns).map((tap) => everyNthColumn(padded, tap * dilation, width, stride));
+  const stacked = stackRows(
+    reshape(
+      concat(
+        taps.map((tap) => grouped(tap, 1)),
+        2,
+      ),
+      [batch, -1, padded.shape[2], width],
+    ),
+  );
+  const products = correlate(grouped(dy, outputs / groups), grouped(stacked, columns * inputs * rows));
+  return reshape(transpose(reshape(products, [outputs, columns, -1]), [0, 2, 1]), weight.shape);
+}
+
+export const convGradient: GradientRule = ({ dy, inputs: [x, weight], attributes }) => {
+  const geometry = geometryOf(attributes);
+  return [inputGradient(dy, weight, x, geometry), weightGradient(dy, weight, x, geometry), channelSums(dy)];
+};
+
+export const convTransposeGradient: GradientRule = ({ dy, inputs: [x, weight], attributes }) => {
+  const geometry = geometryOf(attributes);
+  return [convolve(dy, weight, null, geometry), weightGradient(x, weight, dy, geometry)];
+};

@@ -1,0 +1,31 @@
+import { add, div, mean, mul, sqrt, sub } from "../operators.ts";
+import { elementCount } from "../shape.ts";
+import { channelsOf, channelSums, perChannel } from "../spatial.ts";
+import type { GradientRule } from "./rule.ts";
+
+export const NORM_EPSILON = 1e-5;
+
+/** The mean and variance are the batch's own, so their share of x's gradient is included here. */
+export const batchNormGradient: GradientRule = ({ dy, inputs: [x, gain, , centre, variance] }) => {
+  const count = elementCount(x.shape) / channelsOf(x);
+  const deviation = sqrt(add(variance, NORM_EPSILON));
+  const dShift = channelSums(dy);
+  const dGain = div(sub(channelSums(mul(dy, x)), mul(centre, dShift)), deviation);
+  const statistics = x.graph.op(
+    "BatchNormalization",
+    [x, div(dGain, count), div(dShift, count), centre, variance],
+    {},
+    { shape: x.shape },
+  );
+  return [mul(sub(dy, statistics), perChannel(div(gain, deviation))), dGain, dShift];
+};
+
+/** Over the last axis. */
+export const layerNormGradient: GradientRule = ({ dy, inputs: [x, gain] }) => {
+  const centred = sub(x, mean(x, [-1]));
+  const deviation = sqrt(add(mean(mul(centred, centred), [-1]), NORM_EPSILON));
+  const normal = div(centred, deviation);
+  const dNormal = mul(dy, gain);
+  const statistics = add(mean(dNormal, [-1]), mul(normal, mean(mul(dNormal, normal), [-1])));
+  return [div(sub(dNormal, statistics), deviation), mul(dy, normal), dy];
+};

@@ -1,0 +1,45 @@
+import type { Tensor } from "./graph.ts";
+import { add, cast, div, equal, log, mean, mul, neg, relu, sub, sum } from "./operators.ts";
+import { channelsOf, channelSoftmax, perChannel } from "./spatial.ts";
+
+export interface Loss {
+  /** `bce` scores each class against the rest; with two classes it is the papers' BCE with logits. */
+  kind: "cross-entropy" | "bce";
+  /** One for each class. Under `bce`, the weight of the class's positive pixels. */
+  classWeights: readonly number[];
+  /** How much of 1 − Dice to add. */
+  diceWeight: number;
+}
+
+function classSums(x: Tensor): Tensor {
+  return sum(sum(x, [2, 3]), [0]);
+}
+
+function total(x: Tensor): Tensor {
+  return sum(classSums(x), [1]);
+}
+
+/** `labels` is N×1×H×W of class indices. Any other value, such as 255, leaves the pixel out. */
+export function lossOf(logits: Tensor, labels: Tensor, { kind, classWeights, diceWeight }: Loss): Tensor {
+  const { graph } = logits;
+  const indices = perChannel(graph.constant(Array.from({ length: channelsOf(logits) }, (_, index) => index)));
+  const truth = cast(equal(cast(labels, "float"), indices), "float");
+  const labelled = sum(truth, [1]);
+  const weights = perChannel(graph.constant(classWeights));
+
+  const { probabilities, logProbabilities } = channelSoftmax(logits);
+  const counts = classSums(truth);
+  const surprise = neg(total(mul(classSums(mul(truth, logProbabilities)), weights)));
+
+  let loss = div(surprise, add(total(mul(counts, weights)), 1));
+  if (kind === "bce") {
+    const rest = add(relu(add(neg(probabilities), 1)), 1e-6);
+    const falseAlarm = neg(total(mul(sub(labelled, truth), log(rest))));
+    loss = div(add(surprise, falseAlarm), mul(add(total(counts), 1), channelsOf(logits)));
+  }
+  if (diceWeight === 0) return loss;
+
+  const overlap = classSums(mul(probabilities, truth));
+  const dice = div(add(mul(overlap, 2), 1), add(add(classSums(mul(probabilities, labelled)), counts), 1));
+  return add(loss, mul(sub(mean(dice, [1]), 1), -diceWeight));
+}

@@ -1,0 +1,72 @@
+import { architectures } from "./architectures/index.ts";
+import { gradients } from "./gradients/backward.ts";
+import { Graph, type Tensor } from "./graph.ts";
+import { lossOf, type Loss } from "./losses.ts";
+import { forward, once, storedParameter, type Design } from "./network.ts";
+import { add, cast, mul } from "./operators.ts";
+import type { Purpose, Weights } from "./scope.ts";
+
+export interface StepSettings {
+  batch: number;
+  loss: Loss;
+  frozenStages: number;
+  /** Otherwise the stored statistics are folded into the convolutions, which is faster and is what the export does. */
+  batchStatistics: boolean;
+}
+
+/**
+ * One step's forward and backward pass. Its inputs are `images` (bytes, N×3×H×W), `labels` (bytes, N×1×H×W), `noise`
+ * and the `learnt` parameters. Its outputs are `loss`, and `resultName(name)` for each learnt parameter (its gradient)
+ * and each `tracked` statistic (the batch's value).
+ */
+export interface TrainingGraph {
+  graph: Graph;
+  learnt: Tensor[];
+  tracked: string[];
+  noise: Tensor[];
+}
+
+export function resultName(parameter: string): string {
+  return `${parameter}:result`;
+}
+
+export function trainingGraph(design: Design, weights: Weights, settings: StepSettings): TrainingGraph {
+  const graph = new Graph();
+  const frozenScopes = architectures[design.architecture].stages.slice(0, settings.frozenStages).flat();
+  const isFrozen = (name: string): boolean => frozenScopes.some((scope) => `${name}.`.startsWith(`${scope}.`));
+  const step: TrainingGraph = { graph, learnt: [], tracked: [], noise: [] };
+  const purpose: Purpose = {
+    graph,
+    training: true,
+    tensorOf: once((parameter) => {
+      if (parameter.role === "statistic" || isFrozen(parameter.name)) return storedParameter(graph, weights, parameter);
+      step.learnt.push(graph.input(parameter.name, parameter.shape));
+      return step.learnt[step.learnt.length - 1];
+    }),
+    usesBatchStatistics: (name) => settings.batchStatistics && !isFrozen(name),
+    track(name, value) {
+      if (step.tracked.includes(name)) return;
+      step.tracked.push(name);
+      graph.output(resultName(name), value);
+    },
+    noise(shape) {
+      step.noise.push(graph.input(`noise:${step.noise.length}`, shape));
+      return step.noise[step.noise.length - 1];
+    },
+  };
+
+  const images = graph.input("images", [settings.batch, 3, design.tilePx, design.tilePx], "uint8");
+  const labels = graph.input("labels", images.shape.with(1, 1), "uint8");
+  const heads = forward(design, purpose, mul(cast(images, "float"), 1 / 255));
+  const loss = heads.auxiliary.reduce(
+    (sofar, { logits, weight }) => add(sofar, mul(lossOf(logits, labels, settings.loss), weight)),
+    lossOf(heads.logits, labels, settings.loss),
+  );
+  graph.output("loss", loss);
+  for (const [index, gradient] of gradients(loss, step.learnt).entries()) {
+    const { name } = step.learnt[index];
+    if (!gradient) throw new Error(`The loss does not depend on ${name}`);
+    graph.output(resultName(name), gradient);
+  }
+  return step;
+}

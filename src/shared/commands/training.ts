@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { recipeSchema, type ArchitectureInfo, type TrainingSummary } from "../training.ts";
+import { declareCommand, deviceInput, overwriteInput, returns } from "./declare.ts";
+
+export const trainingCommands = {
+  train: declareCommand({
+    summary: "Train a network on labelled images, or teach a trained one more",
+    example: "labels --out my-crop.onnx --seconds 60",
+    runsIn: "job",
+    positionals: ["datasets"],
+    input: z.strictObject({
+      datasets: z
+        .array(z.string())
+        .min(1)
+        .describe("Folders of images and masks, folders of LabelMe files, or projects"),
+      out: z.string().describe("The ONNX file to write"),
+      from: z.string().optional().describe("A model trained here to start from (default: the bundled one that suits)"),
+      arch: z.string().optional().describe("A name from `orthocover architectures`, to start from random weights"),
+      size: z.enum(["published", "small", "tiny"]).optional().describe("Width and depth for --arch; small suits a CPU"),
+      pretrained: z
+        .string()
+        .optional()
+        .describe(
+          "Encoder weights for --arch: a safetensors file, or a name such as timm/resnet18.a1_in1k to download",
+        ),
+      rename: z.array(z.string()).default([]).describe("OLD=NEW renames or joins classes; OLD= leaves one unlabelled"),
+      shares: z
+        .array(z.number().positive())
+        .default([])
+        .describe("How often each data set is drawn from (default: alike)"),
+      description: z.string().optional().describe("What the model is for, shown in lists of models"),
+      ...recipeSchema.shape,
+      ...deviceInput,
+      ...overwriteInput,
+    }),
+    output: returns<TrainingSummary>(),
+  }),
+  architectures: declareCommand({
+    summary: "List the networks that can be trained, with their cost for 5 classes and 512×512 pixels",
+    example: "--json",
+    runsIn: "server",
+    input: z.strictObject({
+      size: z.enum(["published", "small"]).default("published").describe("Width and depth to count at"),
+    }),
+    output: returns<{ architectures: ArchitectureInfo[] }>(),
+  }),
+};

@@ -1,0 +1,108 @@
+import { z } from "zod";
+
+export const augmentations = [
+  "flips",
+  "turns",
+  "perspective",
+  "scale",
+  "blur",
+  "brightness",
+  "contrast",
+  "colour",
+  "edges",
+  "shade",
+  "shrink",
+  "paste",
+] as const;
+
+export type Augmentation = (typeof augmentations)[number];
+
+/** How to train. What is left out depends on the network, and on whether it starts from a trained model. */
+export const recipeSchema = z.object({
+  seconds: z.number().min(1).optional().describe("Time for the whole command (default: 60 to fine-tune, else 300)"),
+  epochs: z.int().min(1).optional().describe("Passes over the labelled images, in place of --seconds"),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 31 - 2)
+    .default(0)
+    .describe("The same seed and threads repeat an --epochs run"),
+  batch: z.int().min(1).max(1024).default(8).describe("Tiles in each step"),
+  tile: z.int().min(16).max(2048).optional().describe("Side of a training tile, in pixels (default: 128)"),
+  loss: z.enum(["cross-entropy", "bce"]).default("cross-entropy").describe("Loss for each pixel"),
+  classWeights: z.array(z.number().positive()).default([]).describe("Weight of each class in the loss, such as 1,3"),
+  dice: z.number().min(0).default(0.5).describe("How much Dice loss to add"),
+  optimiser: z.enum(["adamw", "adam", "sgd"]).default("adamw").describe("Optimiser; sgd has momentum 0.9"),
+  learningRate: z.number().positive().optional().describe("Peak learning rate (default: to suit the network)"),
+  weightDecay: z
+    .number()
+    .min(0)
+    .optional()
+    .describe("Weight decay (default: 0.02 for adamw, 0 for adam, 0.0005 for sgd)"),
+  schedule: z.enum(["cosine", "polynomial", "plateau"]).default("cosine").describe("How the learning rate falls"),
+  patience: z.int().min(1).optional().describe("Stop after this many validations with no better score"),
+  freeze: z.int().min(0).optional().describe("How many early stages keep their weights (default: to suit the network)"),
+  validation: z
+    .number()
+    .min(0)
+    .max(0.45)
+    .default(0.12)
+    .describe("Share of the labels set aside, by place, for validation"),
+  threshold: z
+    .number()
+    .gt(0)
+    .lt(1)
+    .optional()
+    .describe("Probability that decides a class (default: swept on validation)"),
+  undersample: z.int().min(2).optional().describe("Train only on images where this many classes have 1,000 pixels"),
+  augment: z
+    .array(z.enum([...augmentations, "none"]))
+    .default(augmentations.slice(0, augmentations.indexOf("shade")))
+    .describe("Random changes to training tiles"),
+  augmentStrength: z.number().min(0).max(3).default(1).describe("Scales the changes of light and colour"),
+});
+
+export type Recipe = z.output<typeof recipeSchema>;
+
+/** Null where the validation areas have no labels to score. */
+export interface ValidationScores {
+  miou: number | null;
+  /** For each class. */
+  iou: (number | null)[];
+}
+
+/** A point on the learning curve. */
+export interface CurvePoint extends ValidationScores {
+  step: number;
+  epoch: number;
+  seconds: number;
+  /** The mean since the point before. */
+  loss: number;
+}
+
+export interface TrainingSummary {
+  model: string;
+  architecture: string;
+  size: string;
+  /** The model or pretrained weights that it started from. */
+  from: string | null;
+  classes: string[];
+  parameters: number;
+  device: string;
+  seconds: number;
+  steps: number;
+  epochs: number;
+  ended: "finished" | "no better" | "stopped";
+  /** Of the model that was kept, with its thresholds. */
+  validation: ValidationScores & { pixels: number };
+  thresholds: number[];
+  curve: CurvePoint[];
+}
+
+export interface ArchitectureInfo {
+  name: string;
+  summary: string;
+  parameters: number;
+  gflops: number;
+  stages: number;
+}
