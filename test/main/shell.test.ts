@@ -22,6 +22,7 @@ async function launch({ engine = realEngine, args = [] } = {}) {
     "process",
     Object.assign(Object.create(process), { resourcesPath: "", argv: ["electron", ".", ...args] }),
   );
+  vi.spyOn(console, "error").mockImplementation(() => {});
   const electron = fakeElectron(folder);
   vi.resetModules().doMock("electron", () => electron);
   await import("../../src/main/index.ts");

@@ -7,7 +7,7 @@ import { root, scratchFolders } from "../support/files.ts";
 const scratch = scratchFolders();
 
 /** A clone whose npm, node-pre-gyp and command line are stand-ins that note what they were asked. */
-function clone({ downloadWorks, programs = [] }) {
+function clone({ downloadWorks, hasGdal = false }) {
   const folder = realpathSync(scratch());
   const write = (path, text) => {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -35,11 +35,11 @@ function clone({ downloadWorks, programs = [] }) {
     if (args.includes("build")) { fs.mkdirSync("dist/cli", { recursive: true }); fs.mkdirSync("out");
     fs.writeFileSync("dist/cli/orthocover.js", ${JSON.stringify(cli)}); }`,
   );
-  for (const program of programs) write(`bin/${program}`, "");
+  if (hasGdal) write("bin/gdal-config", "");
   write("node_modules/gdal-async/index.js", "");
   write(
     "node_modules/@mapbox/node-pre-gyp/bin/node-pre-gyp",
-    `${note("pre-gyp")} process.exitCode = args[0] === "install" && ${!downloadWorks} ? 1 : 0`,
+    `${note("pre-gyp")} process.exitCode = args[0] === "install" ? ${downloadWorks ? 0 : 1} : 0`,
   );
   // Its own folder goes first on the PATH, and the real npm lies beside the real Node.
   const preload = `data:text/javascript,process.execPath=${JSON.stringify(join(folder, "bin/node"))}`;
@@ -81,7 +81,7 @@ describe.skipIf(process.platform === "win32")("npm start", () => {
   });
 
   test("with no download, compiles only against a GDAL that is already built", () => {
-    const { calls } = clone({ downloadWorks: false, programs: ["gdal-config"] }).start("models");
+    const { calls } = clone({ downloadWorks: false, hasGdal: true }).start("models");
     expect(calls[2]).toMatch(/^pre-gyp rebuild --shared_gdal=true/);
   });
 

@@ -34,8 +34,10 @@ export function appInBrowser() {
       (line) => line.type() === "error" && !/status of 4/.test(line.text()) && faults.push(line.text()),
     );
     page.on("request", (request) => request.url().includes(new URL(engine.url).host) || faults.push(request.url()));
-    onTestFinished(async () => {
+    onTestFinished(async ({ task }) => {
       const seen = [...faults];
+      if (task.result?.state === "fail")
+        console.log("The page said:", await page.locator(".callout").allTextContents());
       await page.close();
       await engine.stop();
       expect(seen).toEqual([]);

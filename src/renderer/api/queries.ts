@@ -37,5 +37,8 @@ export function refreshQueries(): void {
 
 /** Shows at once the project that a command answered with. */
 export function rememberProject(project: ProjectView): void {
-  queryClient.setQueryData(["project.show", { project: project.path }, undefined], project);
+  const queryKey = ["project.show", { project: project.path }, undefined];
+  queryClient.setQueryData(queryKey, project);
+  // Answers can overtake each other, so the last word goes to a question asked after this one.
+  void queryClient.invalidateQueries({ queryKey });
 }

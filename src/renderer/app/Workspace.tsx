@@ -1,13 +1,25 @@
-import { ChevronDown, FolderOpen, House, ImagePlus, Pencil } from "lucide-react";
+import { ChevronDown, FolderOpen, House, ImagePlus, Pencil, TriangleAlert } from "lucide-react";
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
+import { ErrorBoundary, type FallbackProps } from "react-error-boundary";
 import icon from "../../../resources/icon.svg";
+import { messageOf } from "../../shared/errors.ts";
 import { Button } from "../widgets/Button.tsx";
 import { Menu } from "../widgets/Menu.tsx";
+import { EmptyState } from "../widgets/panels.tsx";
 import { doMenuAction, renameProject } from "./actions.ts";
 import { useProject, useSession } from "./session.ts";
 import { StatusBar } from "./StatusBar.tsx";
 import { tabs } from "./tabs.ts";
+
+function BrokenTab({ error, resetErrorBoundary }: FallbackProps): ReactNode {
+  return (
+    <EmptyState icon={TriangleAlert} title="This tab ran into a fault. Your work is saved.">
+      <p>{messageOf(error)}</p>
+      <Button onClick={resetErrorBoundary}>Try again</Button>
+    </EmptyState>
+  );
+}
 
 export function Workspace(): ReactNode {
   const project = useProject();
@@ -45,7 +57,9 @@ export function Workspace(): ReactNode {
       <main>
         {tabs.map(({ name, Content }) => (
           <Tabs.Content key={name} value={name} tabIndex={-1}>
-            <Content />
+            <ErrorBoundary FallbackComponent={BrokenTab}>
+              <Content />
+            </ErrorBoundary>
           </Tabs.Content>
         ))}
       </main>

@@ -3,6 +3,7 @@ import { create } from "zustand";
 import type { ModelInfo } from "../../shared/model.ts";
 import type { FlightView, ProjectView } from "../../shared/project.ts";
 import { rememberProject } from "../api/queries.ts";
+import { cancelDialogs } from "../dialogs/host.tsx";
 import { forgetCamera } from "../map/camera.ts";
 import { modelNamed } from "../models/names.ts";
 
@@ -45,7 +46,8 @@ export const useSession = create<Session>(() => fresh);
 
 /** Opens a project at its latest result, or with null goes back to the first screen. */
 export function enterProject(project: ProjectView | null): void {
-  forgetCamera();
+  cancelDialogs();
+  if (project?.path !== useSession.getState().project) forgetCamera();
   if (project) rememberProject(project);
   const [latest] = (project?.flights ?? [])
     .flatMap((flight) => flight.results.map((result) => ({ flight, result })))
@@ -53,7 +55,12 @@ export function enterProject(project: ProjectView | null): void {
   useSession.setState({
     ...fresh,
     project: project?.path ?? null,
-    ...(latest && { flightId: latest.flight.id, modelName: latest.result.model, mapMode: "mask" }),
+    ...(latest && {
+      flightId: latest.flight.id,
+      modelName: latest.result.model,
+      onlyPlots: latest.result.onlyPlots,
+      mapMode: "mask",
+    }),
   });
   // The address names the project, so a reload, or a restart of the engine, comes back to it.
   history.replaceState(null, "", project ? `?${new URLSearchParams({ project: project.path })}` : location.pathname);

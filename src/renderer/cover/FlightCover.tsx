@@ -31,7 +31,7 @@ export function FlightCover({ flight, colouring }: { flight: FlightView; colouri
   const notes = new Set([...flight.notes, ...(plots?.notes ?? []), ...(details?.flight.notes ?? [])]);
   return (
     <>
-      <Section title="Whole flight">
+      <Section title={details?.onlyPlots ? "Inside the plots" : "Whole flight"}>
         {error && <Callout tone="error">{error.message}</Callout>}
         {details ? (
           <>

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { FlightView } from "../../shared/project.ts";
 import { useActiveJob } from "../api/jobs.ts";
 import { attempt } from "../app/notices.ts";
-import { useModel, useProject } from "../app/session.ts";
+import { useModel, useProject, useSession } from "../app/session.ts";
 import { showExportDialog } from "../export/ExportDialog.tsx";
 import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
@@ -20,7 +20,8 @@ const staleReasons = {
 export function MeasureActions({ flight }: { flight: FlightView }): ReactNode {
   const project = useProject();
   const model = useModel();
-  const { result } = useResult();
+  const { result, error } = useResult();
+  const onlyPlots = useSession((session) => session.onlyPlots);
   const job = useActiveJob("project.cover", project.path);
   const [starting, setStarting] = useState(false);
   if (job) return <JobProgress job={job} />;
@@ -30,12 +31,13 @@ export function MeasureActions({ flight }: { flight: FlightView }): ReactNode {
     const ids = flights.map(({ id }) => id);
     attempt(() => measure(project, ids).finally(() => setStarting(false)));
   };
-  const isDone = ({ results }: FlightView): boolean => results.some((each) => each.model === model.name && !each.stale);
+  const isDone = ({ results }: FlightView): boolean =>
+    results.some((each) => each.model === model.name && !each.stale && (onlyPlots || !each.onlyPlots));
   const waiting = project.flights.filter((each) => !each.missing && !isDone(each));
   return (
     <>
       {result?.stale && <Callout tone="warning">{staleReasons[result.stale]}</Callout>}
-      {isDone(flight) ? (
+      {isDone(flight) && !error ? (
         <Button look="primary" icon={Download} onClick={showExportDialog}>
           Export…
         </Button>

@@ -112,6 +112,7 @@ export function PlotTable({ rows, classes }: { rows: PlotRow[]; classes: CoverCl
           label="Plots"
           columns={columns}
           rows={found}
+          sortedBy={columns[0].title}
           selected={selectedPlot === null ? undefined : rows[selectedPlot]}
           onSelect={(row) => {
             useSession.setState({ selectedPlot: row.index });

@@ -5,7 +5,7 @@ import type { FolderListing } from "../../shared/project.ts";
 import { run } from "../api/client.ts";
 import { useCommand } from "../api/queries.ts";
 import { hasExtension } from "../app/files.ts";
-import { formatBytes, pathIn } from "../format.ts";
+import { fileName, formatBytes, pathIn } from "../format.ts";
 import { Button, IconButton } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { type Column, DataTable } from "../widgets/DataTable.tsx";
@@ -57,14 +57,14 @@ function FilePicker({ request, close }: { request: PickRequest; close: (path: st
     setName(suggestedName);
   };
   const finish = (path: string): void => {
-    lastFolder = data?.path;
+    lastFolder = pick === "folder" ? data?.path : path.slice(0, -fileName(path).length);
     close(path);
   };
   const open = ({ kind, path }: Entry): void =>
     kind === "file" || (kind === "project" && pick === "project") ? finish(path) : enter(path);
   const submit = async (): Promise<void> => {
-    if (!listing) return;
-    const path = /^([\\/]|[a-z]:)/i.test(name) ? name : name ? pathIn(listing.path, name) : listing.path;
+    const here = listing?.path ?? (await run("folder", {})).path;
+    const path = /^([\\/]|[a-z]:)/i.test(name) ? name : name ? pathIn(here, name) : here;
     const entry = entries.find((each) => each.path === path);
     if (pick === "folder") return finish(path);
     if (entry) return open(entry);

@@ -10,9 +10,12 @@ export const usePointer = create<{ position: Point | null }>(() => ({ position: 
 const maps = new Set<MapLibreMap>();
 let camera: { center: Point; zoom: number } | null = null;
 let following = false;
+/** Until the user moves a map, it keeps the whole flight in view however its panels come and go. */
+let untouched = true;
 
 export function forgetCamera(): void {
   camera = null;
+  untouched = true;
 }
 
 export function fit(map: MapLibreMap, bounds: Bounds, { padding = 24, duration = 300 } = {}): void {
@@ -24,19 +27,26 @@ export function fit(map: MapLibreMap, bounds: Bounds, { padding = 24, duration =
 export function shareCamera(map: MapLibreMap, firstView: Bounds): () => void {
   const lead = (): void => {
     if (following) return;
-    camera = { center: map.getCenter().toArray(), zoom: map.getZoom() };
+    const now = { center: map.getCenter().toArray(), zoom: map.getZoom() };
+    if (camera && JSON.stringify(now) !== JSON.stringify(camera)) untouched = false;
+    camera = now;
     following = true;
     for (const other of maps) if (other !== map) other.jumpTo(camera);
     following = false;
   };
+  const refit = (): void => {
+    if (!untouched) return;
+    fit(map, firstView, { duration: 0 });
+    lead();
+    untouched = true;
+  };
   if (camera) map.jumpTo(camera);
-  else fit(map, firstView, { duration: 0 });
-  lead();
+  refit();
   maps.add(map);
-  const moves = map.on("move", lead);
+  const subscriptions = [map.on("move", lead), map.on("resize", refit)];
   return () => {
     maps.delete(map);
-    moves.unsubscribe();
+    for (const subscription of subscriptions) subscription.unsubscribe();
   };
 }
 

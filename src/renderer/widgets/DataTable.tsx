@@ -18,6 +18,8 @@ interface DataTableProps<Row> {
   label: string;
   columns: Column<Row>[];
   rows: Row[];
+  /** The title of the column that it starts sorted by. */
+  sortedBy?: string;
   selected?: Row;
   onSelect?: (row: Row) => void;
   /** On a double click or Enter. */
@@ -27,15 +29,30 @@ interface DataTableProps<Row> {
 const ROW_PX = 28;
 const keySteps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: 1e9, Home: -1e9 };
 
+/** Wide enough for its title and its longest text, by their count of letters. */
+function fittingWidthPx<Row>({ title, value, render }: Column<Row>, rows: Row[]): number {
+  const longest = rows.reduce((most, row) => {
+    const cell = value(row);
+    // A number that is drawn by its column is rounded there.
+    return Math.max(most, render && typeof cell === "number" ? 8 : String(cell ?? "").length);
+  }, 0);
+  const letters = Math.min(longest, rows.some((row) => typeof value(row) === "string") ? 30 : 12);
+  return Math.max(72, 46 + 7 * Math.min(title.length, 28), 30 + 8.5 * letters);
+}
+
 /** A sortable table that fills its parent and draws only the rows in view. */
-export function DataTable<Row>({ label, columns, rows, selected, onSelect, onOpen }: DataTableProps<Row>): ReactNode {
+export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
+  const { label, columns, rows, sortedBy, selected, onSelect, onOpen } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const [sort, setSort] = useState<{ title: string; descending: boolean } | null>(null);
+  const [chosenSort, setSort] = useState<{ title: string; descending: boolean }>();
+  const { title: sortTitle, descending } = columns.some(({ title }) => title === chosenSort?.title)
+    ? chosenSort!
+    : { title: sortedBy, descending: false };
   const sorted = useMemo(() => {
-    const column = columns.find(({ title }) => title === sort?.title);
-    return sort && column ? sortedIndices(rows.map(column.value), sort.descending).map((index) => rows[index]) : rows;
-  }, [columns, rows, sort]);
+    const column = columns.find(({ title }) => title === sortTitle);
+    return column ? sortedIndices(rows.map(column.value), descending).map((index) => rows[index]) : rows;
+  }, [columns, rows, sortTitle, descending]);
   // oxlint-disable-next-line react/incompatible-library -- the React Compiler is not in use
   const virtualizer = useVirtualizer({
     count: sorted.length,
@@ -59,7 +76,10 @@ export function DataTable<Row>({ label, columns, rows, selected, onSelect, onOpe
   };
 
   const inView = virtualizer.getVirtualItems();
-  const widths = columns.map(({ title, widthPx }) => widthPx ?? Math.max(84, Math.min(220, 44 + 7 * title.length)));
+  const widths = useMemo(
+    () => columns.map((column) => column.widthPx ?? fittingWidthPx(column, rows)),
+    [columns, rows],
+  );
   return (
     <div className="data-table" ref={scroller}>
       <table
@@ -75,7 +95,7 @@ export function DataTable<Row>({ label, columns, rows, selected, onSelect, onOpe
         <thead>
           <tr aria-rowindex={1}>
             {columns.map(({ title, numeric }, column) => {
-              const order = sort?.title === title ? (sort.descending ? "descending" : "ascending") : undefined;
+              const order = sortTitle === title ? (descending ? "descending" : "ascending") : undefined;
               return (
                 <th
                   key={title}
