@@ -52,7 +52,7 @@ export async function runCover(
     ...requests.flatMap(({ image, classes }) => [image, classes]),
   ];
   const inputs = given.filter((path) => typeof path === "string");
-  const replaces = filesToReplace(settings.out, requests);
+  const replaces = filesToReplace(settings, requests);
 
   const results: FlightResult[] = [];
   const output = await writeResult(
@@ -140,13 +140,13 @@ async function checkFlights(requests: FlightRequest[], trial: Trial): Promise<nu
 }
 
 /** All of an earlier result goes, so that no file of it passes for part of the new one. */
-function filesToReplace(folder: string, requests: FlightRequest[]): string[] {
+function filesToReplace({ out: folder, plots }: CoverSettings, requests: FlightRequest[]): string[] {
   const earlier = earlierFiles(join(folder, "summary.json"));
-  const coming = requests.map(({ name }) => `${name}_classes.tif`);
-  const indexes = earlier.flatMap((file) =>
-    file.endsWith(".shp") ? ["qix", "sbn", "sbx"].map((ending) => file.slice(0, -3) + ending) : [],
-  );
-  return ["summary.json", ...coming, ...earlier, ...indexes];
+  const coming = requests.flatMap(({ name }) => [
+    `${name}_classes.tif`,
+    ...(plots ? [`${name}_plots.shp`, "plots.csv"] : []),
+  ]);
+  return ["summary.json", ...coming, ...earlier];
 }
 
 function earlierFiles(summaryPath: string): string[] {

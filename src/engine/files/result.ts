@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statfsSync, statSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+} from "node:fs";
 import { open } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError, messageOf } from "../../shared/errors.ts";
@@ -24,8 +34,8 @@ export async function writeResult<T>(
   const target = resolve(folder);
   let stage: string | undefined;
   try {
-    if (existsSync(target) && !statSync(target).isDirectory()) {
-      throw new InputError(`${folder}: this is a file. Name a folder for the result.`);
+    if (lstatSync(target, { throwIfNoEntry: false }) && !isFolder(target)) {
+      throw new InputError(`${folder}: this is a file, or a link that leads nowhere. Name a folder for the result.`);
     }
     mkdirSync(dirname(target), { recursive: true });
     const home = existsSync(target) ? target : dirname(target);
@@ -36,6 +46,11 @@ export async function writeResult<T>(
     mkdirSync(fresh);
     const output = await work(fresh);
     await flushToDisk(fresh);
+    if (home !== target && existsSync(target)) {
+      // Another run has made the folder meanwhile.
+      renameSync(stage, join(target, basename(stage)));
+      stage = join(target, basename(stage));
+    }
     publish(stage, target, options);
     return output;
   } catch (error) {
@@ -89,15 +104,30 @@ async function flushToDisk(folder: string): Promise<void> {
 function publish(stage: string, target: string, options: ResultOptions): void {
   const fresh = join(stage, "new");
   if (!existsSync(target)) return renameSync(fresh, target);
-  const names = [...new Set([...readdirSync(fresh), ...(options.replaces ?? [])])];
+  const written = readdirSync(fresh);
+  const folder = written.find((name) => isFolder(join(target, name)) && !isFolder(join(fresh, name)));
+  if (folder) throw new InputError(`${join(target, folder)}: this is a folder. Name a file for the result.`);
+  const taken = [...written, ...(options.replaces ?? [])].filter((name) => existsSync(join(target, name)));
+  const names = [...new Set([...taken, ...taken.flatMap(sidecarsOf)])];
   checkReplaceable(target, names, options);
   const old = join(stage, "old");
   mkdirSync(old);
   for (const name of summaryLast(names).reverse()) {
     if (existsSync(join(target, name))) renameSync(join(target, name), join(old, name));
   }
-  if (dirname(stage) === target) renameSync(old, join(stage, "replaced"));
+  renameSync(old, join(stage, "replaced"));
   moveAll(fresh, target);
+}
+
+/** What a GIS keeps beside a file, and would wrongly apply to its successor. */
+function sidecarsOf(name: string): string[] {
+  if (name.endsWith(".shp")) return ["prj", "cpg", "qix", "sbn", "sbx"].map((ending) => name.slice(0, -3) + ending);
+  if (name.endsWith(".gpkg")) return [`${name}-wal`, `${name}-shm`];
+  return name.endsWith(".tif") ? [`${name}.aux.xml`, `${name}.ovr`] : [];
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
 function discard(stage: string): void {
@@ -107,6 +137,8 @@ function discard(stage: string): void {
 }
 
 function moveAll(from: string, to: string): void {
+  // A run may have been killed while it was clearing up.
+  if (!existsSync(from)) return;
   for (const name of summaryLast(readdirSync(from))) renameSync(join(from, name), join(to, name));
 }
 
@@ -137,6 +169,9 @@ function explain(error: unknown, folder: string, stage: string | undefined): unk
   const disk = stage && existsSync(stage) ? statfsSync(stage) : undefined;
   if (code === "ENOSPC" || code === "EDQUOT" || (disk && disk.bavail * disk.bsize < FULL_DISK_BYTES)) {
     return new InputError(`${folder}: the disk is full. Free some space, or write the result somewhere else.`);
+  }
+  if (code === "EFBIG" || /File too large/.test(messageOf(error))) {
+    return new InputError(`${folder}: a file is too large for this disk. Write the result somewhere else.`);
   }
   if (["EACCES", "EPERM", "EBUSY", "EROFS", "ENOTDIR", "EEXIST"].includes(code)) {
     return new InputError(

@@ -75,8 +75,12 @@ export function findColourBands(path: string, bands: BandFacts[], bandCount: num
     return !name || name === namePatterns[3 + colour][0];
   });
   if (guess && agreesWithNames) return guess;
+  const lacksBlue =
+    named[0] && named[1] && bands.every((band) => ![undefined, "blue"].includes(bandName(band.description)));
   throw new NeedsAnswer(
-    `${path}: it has ${bandCount} bands, and does not say which are red, green and blue. Give them with --bands R,G,B, counted from 1: 3,2,1 for most multispectral cameras.`,
+    lacksBlue
+      ? `${path}: it has no blue band. Open the colour orthomosaic instead, or choose three bands with --bands R,G,B.`
+      : `${path}: it has ${bandCount} bands, and does not say which are red, green and blue. Give them with --bands R,G,B, counted from 1: 3,2,1 for most multispectral cameras.`,
     { option: "bands", choices: bands.map(({ number, description }) => `Band ${number} ${description}`.trim()) },
   );
 }

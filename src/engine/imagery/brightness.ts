@@ -5,26 +5,36 @@ type Brightness = Pick<Reading, "scale" | "gamma">;
 
 const SCALES = [1, 255, 4095, 65535];
 
-/** White is a reflectance of 0.3, which cameras' software stores as a fraction, in 10,000ths or in 32,768ths. */
-const REFLECTANCE_WHITE: Record<number, number> = { 1: 0.3, 4095: 3000, 65535: 9830 };
+const WHITE_REFLECTANCE = 0.3;
 
-/** One scale for the whole flight. `values` are a sample of its valid pixels. */
-export function findBrightness(
-  path: string,
-  values: Float32Array,
-  { isFloat, isMultispectral }: { isFloat: boolean; isMultispectral: boolean },
-): Brightness {
-  if (values.length === 0) return { scale: 255, gamma: 1 };
-  const sorted = values.toSorted();
-  const quantile = (share: number): number => sorted[Math.floor(share * (sorted.length - 1))];
-  // Resampled floats overshoot at glints, and one hot pixel must not darken a whole flight.
-  const brightest = quantile(0.999) / (isFloat ? 2 : 1);
-  const scale = SCALES.find((candidate) => brightest <= candidate);
-  if (!scale) {
-    throw new InputError(`${path}: its values reach ${quantile(0.999)}. Give the value that is white with --scale.`);
-  }
-  const isReflectance = isMultispectral && scale !== 255 && quantile(0.5) < scale / 4;
-  return isReflectance ? { scale: REFLECTANCE_WHITE[scale], gamma: 2.2 } : { scale, gamma: 1 };
+/** A sample of a flight's valid pixels. */
+export interface BrightnessSample {
+  /** Of the red, green and blue bands. */
+  visible: Float32Array;
+  others: Float32Array;
+  isFloat: boolean;
+  isMultispectral: boolean;
+  givenScale?: number;
+}
+
+function quantiles(values: Float32Array): { median: number; top: number } {
+  const sorted = values.filter(Number.isFinite).sort();
+  // One hot pixel must not darken a whole flight.
+  return { median: sorted[sorted.length >> 1], top: sorted[Math.floor(0.999 * (sorted.length - 1))] };
+}
+
+/** One scale for the whole flight. */
+export function findBrightness(path: string, sample: BrightnessSample): Brightness {
+  if (sample.visible.length === 0) return { scale: 255, gamma: 1 };
+  const { median, top } = quantiles(sample.visible);
+  // Resampled floats overshoot at glints.
+  const scale = SCALES.find((candidate) => top <= candidate * (sample.isFloat ? 2 : 1)) ?? sample.givenScale;
+  if (!scale) throw new InputError(`${path}: its values reach ${top}. Give the value that is white with --scale.`);
+  const isReflectance = sample.isMultispectral && scale !== 255 && (scale === 4095 || median < scale / 4);
+  if (!isReflectance) return { scale, gamma: 1 };
+  // Cameras' software stores fractions, 10,000ths or 32,768ths. A closed canopy is dark, but its infrared tells which.
+  const unit = scale === 1 ? 1 : scale > 4095 || quantiles(sample.others).top > 10_000 ? 32_768 : 10_000;
+  return { scale: unit === 1 ? WHITE_REFLECTANCE : Math.round(WHITE_REFLECTANCE * unit), gamma: 2.2 };
 }
 
 export function toBytes(values: Float32Array, { scale, gamma }: Brightness): Uint8Array {
@@ -34,6 +44,9 @@ export function toBytes(values: Float32Array, { scale, gamma }: Brightness): Uin
     for (let i = 0; i < values.length; i++) bytes[i] = values[i] * factor;
   } else {
     for (let i = 0; i < values.length; i++) bytes[i] = 255 * (values[i] / scale) ** (1 / gamma);
+    // Bright sand is cut off at white, but must not pass for a collar.
+    const count = values.length / 3;
+    for (let i = 0; i < count; i++) if (bytes[i] === 255 && values[i] !== values[count + i]) bytes[i] = 254;
   }
   return new Uint8Array(bytes.buffer);
 }

@@ -8,29 +8,50 @@ export type Collar = number[][];
 const MIN_EDGE_RUN_PX = 16;
 const STRIP_PIXELS = 1 << 23;
 
-function isShade({ rgb, valid }: Block, i: number, shade: number): boolean {
-  return rgb[i] === shade && rgb[valid.length + i] === shade && rgb[2 * valid.length + i] === shade;
+/** JPEG leaves a flat colour a little off, and smears the imagery into it for up to one of its blocks. */
+const LOSSY = { tolerance: 2, fringePx: 16, fringeTolerance: 40 };
+
+export interface CollarKind {
+  /** Pure black (0), pure white (255), both or neither. */
+  shades: number[];
+  isLossy: boolean;
 }
 
-/** Which of pure black (0) and pure white (255) run along the image's edge. */
-export async function collarShades(picture: Picture): Promise<number[]> {
+function isShade({ rgb, valid }: Block, i: number, shade: number, tolerance: number): boolean {
+  return (
+    Math.abs(rgb[i] - shade) <= tolerance &&
+    Math.abs(rgb[valid.length + i] - shade) <= tolerance &&
+    Math.abs(rgb[2 * valid.length + i] - shade) <= tolerance
+  );
+}
+
+/** Finds the shades that run along the image's edge. A mask that hides any of the edge is trusted instead. */
+export async function findCollarKind(
+  picture: Picture,
+  { hasMask, isLossy }: { hasMask: boolean; isLossy: boolean },
+): Promise<CollarKind> {
   const { width, height } = picture;
   // A whole column of a large file in strips would decode all of it.
-  const side = Math.min(height, 64);
-  const step = width * height > 64e6 ? Math.max(side, Math.floor(height / 16)) : height;
-  const edges: Window[] = [0, height - 1].map((y) => ({ x: 0, y, width, height: 1 }));
-  for (const { y, height: rows } of split(wholeOf(picture), width, step)) {
-    edges.push(...[0, width - 1].map((x) => ({ x, y, width: 1, height: step < height ? Math.min(side, rows) : rows })));
-  }
+  const step = width * height > 64e6 ? Math.max(64, Math.floor(height / 16)) : 256;
+  const sides = [...split(wholeOf(picture), width, step)].flatMap(({ y, height: rows }) =>
+    [0, width - 1].map((x) => ({ x, y, width: 1, height: step === 256 ? rows : Math.min(64, rows) })),
+  );
   const blocks: Block[] = [];
-  for (const edge of edges) blocks.push(await picture.read(edge));
+  for (const edge of [{ x: 0, y: 0, width, height: 1 }, ...sides, { x: 0, y: height - 1, width, height: 1 }]) {
+    blocks.push(await picture.read(edge));
+    if (hasMask && blocks.at(-1)?.valid.includes(0)) return { shades: [], isLossy };
+  }
   const needed = Math.min(MIN_EDGE_RUN_PX, width, height);
-  return [0, 255].filter((shade) =>
+  const shades = [0, 255].filter((shade) =>
     blocks.some((block) => {
       let run = 0;
-      return block.valid.some((valid, i) => (run = valid && isShade(block, i, shade) ? run + 1 : 0) >= needed);
+      // A nodata tag misses the fringe that JPEG gives a collar.
+      const counts = (i: number): boolean =>
+        isLossy ? isShade(block, i, shade, LOSSY.tolerance) : block.valid[i] > 0 && isShade(block, i, shade, 0);
+      return block.valid.some((_, i) => (run = counts(i) ? run + 1 : 0) >= needed);
     }),
   );
+  return { shades, isLossy };
 }
 
 interface Region {
@@ -47,7 +68,7 @@ interface Stretch {
 }
 
 /** Finds the 4-connected regions of those shades that touch the edge, in one pass from top to bottom. */
-export async function traceCollar(picture: Picture, shades: number[]): Promise<Collar> {
+export async function traceCollar(picture: Picture, { shades, isLossy }: CollarKind): Promise<Collar> {
   const { width, height } = picture;
   const collar: Collar = Array.from({ length: height }, () => []);
   const rootOf = (region: Region): Region => {
@@ -75,7 +96,7 @@ export async function traceCollar(picture: Picture, shades: number[]): Promise<C
       for (const [index, shade] of shades.entries()) {
         const previous = above[index];
         let first = 0;
-        above[index] = stretchesOf(block, y - strip.y, shade).map(([start, end]) => {
+        above[index] = stretchesOf(block, y - strip.y, shade, isLossy ? LOSSY.tolerance : 0).map(([start, end]) => {
           const touchesEdge = y === 0 || y === height - 1 || start === 0 || end === width;
           let region: Region = { waiting: [y, start, end], touchesEdge };
           while (first < previous.length && previous[first].end <= start) first++;
@@ -91,25 +112,36 @@ export async function traceCollar(picture: Picture, shades: number[]): Promise<C
   return collar;
 }
 
-function stretchesOf(block: Block, row: number, shade: number): [number, number][] {
+function stretchesOf(block: Block, row: number, shade: number, tolerance: number): [number, number][] {
   const stretches: [number, number][] = [];
   const offset = row * block.width;
   for (let x = 0; x < block.width; x++) {
     const start = x;
-    while (x < block.width && isShade(block, offset + x, shade)) x++;
+    while (x < block.width && isShade(block, offset + x, shade, tolerance)) x++;
     if (x > start) stretches.push([start, x]);
   }
   return stretches;
 }
 
 /** `block` holds `window`, perhaps resampled. */
-export function clearCollar(collar: Collar, window: Window, { width, height, valid }: Block): void {
+export function clearCollar(collar: Collar, { shades, isLossy }: CollarKind, window: Window, block: Block): void {
+  const { width, height, valid } = block;
   const column = (x: number): number =>
     Math.max(0, Math.min(width, Math.ceil(((x - window.x) * width) / window.width - 0.5)));
-  for (let row = 0; row < height; row++) {
-    const stretches = collar[window.y + Math.floor(((row + 0.5) * window.height) / height)];
-    for (let i = 0; i < stretches.length; i += 2) {
-      valid.fill(0, row * width + column(stretches[i]), row * width + column(stretches[i + 1]));
+  const clearFringe = (start: number, end: number): void => {
+    for (let i = start; i < end; i++) {
+      if (valid[i] && shades.some((shade) => isShade(block, i, shade, LOSSY.fringeTolerance))) valid[i] = 0;
     }
+  };
+  for (let row = 0; row < height; row++) {
+    const y = window.y + Math.floor(((row + 0.5) * window.height) / height);
+    const visit = (stretches: number[], reachPx: number, clear: typeof clearFringe): void => {
+      for (let i = 0; i < stretches.length; i += 2) {
+        clear(row * width + column(stretches[i] - reachPx), row * width + column(stretches[i + 1] + reachPx));
+      }
+    };
+    visit(collar[y], 0, (start, end) => valid.fill(0, start, end));
+    if (!isLossy) continue;
+    for (const side of [-1, 0, 1]) visit(collar[y + side * LOSSY.fringePx] ?? [], LOSSY.fringePx, clearFringe);
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { InputError } from "../../shared/errors.ts";
 import { gdal } from "../gdal.ts";
 import type { Point } from "../../shared/frame.ts";
@@ -13,6 +14,18 @@ export function parseCrs(text: string): Crs {
     // Reported below.
   }
   throw new InputError(`"${text}" is not a known coordinate system. Give its EPSG code, such as EPSG:32616.`);
+}
+
+/** The .prj that Metashape and Pix4D write beside a world file, and that GDAL does not read for an image. */
+export function crsBeside(imagePath: string): Crs | null {
+  const file = ["prj", "PRJ"].map((ending) => imagePath.replace(/(\.\w+)?$/, `.${ending}`)).find(existsSync);
+  try {
+    return file ? parseCrs(readFileSync(file, "utf8")) : null;
+  } catch {
+    throw new InputError(
+      `${file}: it names no known coordinate system. Give the image's with --crs, such as EPSG:32616.`,
+    );
+  }
 }
 
 /** Whether the system is tied to the Earth, unlike a site's own grid. */

@@ -1,7 +1,9 @@
+import { basename } from "node:path";
 import type { FlightOptions, Reading } from "../../shared/flight.ts";
 import { gdal } from "../gdal.ts";
+import { bandFilesBeside, stackBandFiles } from "./band-files.ts";
 import { toBytes } from "./brightness.ts";
-import { clearCollar, type Collar, collarShades, traceCollar } from "./collar.ts";
+import { clearCollar, type Collar, findCollarKind, traceCollar } from "./collar.ts";
 import { type Grid, gridOf } from "./grid.ts";
 import type { Block, Picture } from "./picture.ts";
 import { type BandRead, openRaster, readBand } from "./raster.ts";
@@ -35,7 +37,8 @@ export async function openFlight(
   options: FlightOptions = {},
   purpose: Purpose = "measure",
 ): Promise<Flight> {
-  const file = openRaster(path, purpose === "measure" ? ["OVERVIEW_LEVEL=NONE"] : []);
+  const openOptions = purpose === "measure" ? ["OVERVIEW_LEVEL=NONE"] : [];
+  const file = openRaster(path, openOptions);
   const opened = [file];
   const reads = new Set<Promise<unknown>>();
   const close = async (): Promise<void> => {
@@ -43,14 +46,17 @@ export async function openFlight(
     for (const dataset of opened.splice(0)) dataset.close();
   };
   try {
-    if (file.bands.count() === 1 && isColourPalette(file.bands.get(1))) {
+    const bandFiles = file.bands.count() <= 2 ? bandFilesBeside(path) : [];
+    if (bandFiles.length > 0) stackBandFiles(bandFiles, openOptions, opened);
+    else if (file.bands.count() === 1 && isColourPalette(file.bands.get(1))) {
       opened.unshift(gdal.translate("", file, ["-of", "VRT", "-expand", "rgba"]));
     }
     const [dataset] = opened;
     const grid = gridOf(dataset, path, options);
-    const survey = await surveyBands(dataset, path, options);
+    const survey = await surveyBands(dataset, path, options, bandFiles.length > 0);
+    if (bandFiles.length > 0 && file.bands.count() === 2) survey.masks.push(file.bands.get(2));
     const hasOverviews = survey.colours[0].overviews.count() > 0;
-    const isInStrips = survey.colours[0].blockSize.x >= grid.width;
+    const isInStrips = file.bands.get(1).blockSize.x >= grid.width;
     const plain: Picture = {
       width: grid.width,
       height: grid.height,
@@ -63,9 +69,12 @@ export async function openFlight(
         return read.finally(() => reads.delete(read));
       },
     };
-    const mayHaveCollar = grid.mapFromPixel && survey.masks.length === 0;
     const canWait = purpose === "measure" || pixelCount(grid) <= MAX_DISPLAY_COLLAR_PIXELS;
-    const shades = mayHaveCollar && canWait ? await collarShades(plain) : [];
+    const isLossy = /JPEG|WEBP/.test(file.getMetadata("IMAGE_STRUCTURE").COMPRESSION ?? "");
+    const kind =
+      grid.mapFromPixel && canWait
+        ? await findCollarKind(plain, { hasMask: survey.masks.length > 0, isLossy })
+        : { shades: [], isLossy };
     let collar: Promise<Collar> | undefined;
     return {
       ...plain,
@@ -73,13 +82,13 @@ export async function openFlight(
       dataset,
       grid,
       reading: survey.reading,
-      notes: notesOn(survey.reading, grid, options, shades),
+      notes: notesOn(survey.reading, grid, options, kind.shades, bandFiles),
       hasOverviews,
       isInStrips,
       read: async (window, size) => {
-        const stretches = shades.length > 0 && (await (collar ??= traceCollar(plain, shades)));
+        const stretches = kind.shades.length > 0 && (await (collar ??= traceCollar(plain, kind)));
         const block = await plain.read(window, size);
-        if (stretches) clearCollar(stretches, window, block);
+        if (stretches) clearCollar(stretches, kind, window, block);
         blackenGaps(block);
         return block;
       },
@@ -101,6 +110,7 @@ async function readBlock(survey: Survey, window: Window, how: BandRead & { size:
   const count = pixelCount(how.size);
   const values = survey.isPlainBytes ? new Uint8Array(3 * count) : new Float32Array(3 * count);
   const masks = survey.masks.map(() => new Uint8Array(count));
+  await survey.decodeRows(window);
   const outcomes = await Promise.allSettled([
     ...survey.colours.map((band, plane) =>
       readBand(band, window, values.subarray(plane * count, (plane + 1) * count), how),
@@ -117,9 +127,20 @@ async function readBlock(survey: Survey, window: Window, how: BandRead & { size:
   return { width: how.size.width, height: how.size.height, rgb, valid };
 }
 
-function notesOn({ scale, gamma }: Reading, grid: Grid, options: FlightOptions, shades: number[]): string[] {
+function notesOn(
+  { scale, gamma }: Reading,
+  grid: Grid,
+  options: FlightOptions,
+  shades: number[],
+  bandFiles: string[],
+): string[] {
   const collar = shades.map((shade) => (shade === 0 ? "black" : "white")).join(" and ");
   return [
+    bandFiles.length > 0 &&
+      `Red, green and blue are read from ${bandFiles
+        .slice(0, 3)
+        .map((file) => basename(file))
+        .join(", ")}.`,
     collar && `The ${collar} collar around the image is counted as no imagery.`,
     gamma !== 1 && `Read as linear reflectance, with white at ${scale} and a gamma of ${gamma}.`,
     gamma === 1 && scale !== 255 && `Read with white at ${scale}.`,

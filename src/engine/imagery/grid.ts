@@ -3,7 +3,7 @@ import { InputError } from "../../shared/errors.ts";
 import { type Affine, applyAffine, type Point } from "../../shared/frame.ts";
 import type { gdal } from "../gdal.ts";
 import { determinant, linearise } from "./affine.ts";
-import { type Crs, isOnEarth, localGroundCrs, parseCrs, pointConverter, wgs84 } from "./crs.ts";
+import { type Crs, crsBeside, isOnEarth, localGroundCrs, parseCrs, pointConverter, wgs84 } from "./crs.ts";
 import type { Size } from "./window.ts";
 
 /** Where an image's pixels lie. Pixel coordinates run from the top left corner, so the first centre is (0.5, 0.5). */
@@ -31,7 +31,7 @@ export function gridOf(dataset: gdal.Dataset, path: string, options: Pick<Flight
   if (options.crs && !mapFromPixel) {
     throw new InputError(`${path}: it has no position, so a coordinate system cannot place it. Give --gsd instead.`);
   }
-  const crs = mapFromPixel && (options.crs ? parseCrs(options.crs) : dataset.srs);
+  const crs = mapFromPixel && (options.crs ? parseCrs(options.crs) : (dataset.srs ?? crsBeside(path)));
   if (mapFromPixel && crs) {
     return { width, height, mapFromPixel, crs, ground: groundOf({ width, height }, mapFromPixel, crs, path) };
   }

@@ -7,6 +7,8 @@ import type { Grid } from "./grid.ts";
 import type { Size, Window } from "./window.ts";
 
 const MAX_PIXELS = 200e9;
+const MAX_BLOCK_BYTES = 500e6;
+const SAVE_AGAIN = "for example in QGIS with Raster > Conversion > Translate";
 
 /** Drivers are named, because some of GDAL's others fetch from the network. */
 const driverBySignature: [RegExp, string][] = [
@@ -34,12 +36,20 @@ export function openRaster(path: string, openOptions: string[] = []): gdal.Datas
   } catch (error) {
     throw unreadable(path, error);
   }
-  const { x: width, y: height } = dataset.rasterSize;
-  if (width * height > MAX_PIXELS) {
-    dataset.close();
-    throw new InputError(`${path}: ${width} × ${height} pixels is past the limit of 200 billion. Split the flight.`);
-  }
-  return dataset;
+  const excess = excessOf(dataset);
+  if (!excess) return dataset;
+  dataset.close();
+  throw new InputError(`${path}: ${excess}`);
+}
+
+function excessOf({ rasterSize: { x: width, y: height }, bands }: gdal.Dataset): string | undefined {
+  if (width * height > MAX_PIXELS)
+    return `${width} × ${height} pixels is past the limit of 200 billion. Split the flight.`;
+  if (bands.count() === 0) return "it holds no bands. Export it again.";
+  const { blockSize, dataType } = bands.get(1);
+  const pixelBytes = (bands.count() * Number(/\d+/.exec(dataType ?? "")?.[0] ?? 8)) / 8;
+  if (blockSize.x * blockSize.y * pixelBytes <= MAX_BLOCK_BYTES) return undefined;
+  return `it is compressed in pieces of more than 500 MB. Save it again in tiles, ${SAVE_AGAIN}.`;
 }
 
 function checkedDriver(file: string, shownAs: string, parents: Set<string>): string {
@@ -56,7 +66,7 @@ function checkedDriver(file: string, shownAs: string, parents: Set<string>): str
 
 function checkVrtSources(file: string, shownAs: string, parents: Set<string>): void {
   if (parents.has(file)) throw new InputError(`${shownAs}: the VRT includes itself. Build it again.`);
-  const sources = readFileSync(file, "utf8").matchAll(/<Source(?:Filename|Dataset)\b([^>]*)>([^<]*)/gi);
+  const sources = readFileSync(file, "utf8").matchAll(/\bSource(?:Filename|Dataset)\b(?<!<\/\w+)([^>]*)>([^<]*)/gi);
   for (const [, attributes, text] of new Map(sources.map((match) => [match[0], match])).values()) {
     const name = text.trim().replaceAll("&amp;", "&").replaceAll("&apos;", "'");
     if (/^(\/vsi|[\\/]{2}|\w{2,}:)/i.test(name)) {
@@ -75,7 +85,7 @@ function unreadable(path: string, error: unknown): InputError {
   const codec = /missing codec\W*(\w*)|(\w+) compression support is not configured/i.exec(detail);
   return new InputError(
     codec
-      ? `${path}: its compression (${codec[1] || codec[2] || detail}) cannot be read here. Save it again with DEFLATE or LZW, for example in QGIS with Raster > Conversion > Translate.`
+      ? `${path}: its compression (${codec[1] || codec[2] || detail}) cannot be read here. Save it again with DEFLATE or LZW, ${SAVE_AGAIN}.`
       : `${path}: the file is damaged or cut short (${detail}). Copy or export it again.`,
   );
 }
@@ -98,7 +108,7 @@ export async function readBand<Pixels extends Uint8Array | Float32Array>(
     await band.pixels.readAsync(window.x, window.y, window.width, window.height, pixels, {
       buffer_width: size.width,
       buffer_height: size.height,
-      resampling: resampling,
+      resampling,
     });
     return pixels;
   } catch (error) {

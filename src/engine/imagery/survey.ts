@@ -2,12 +2,14 @@ import type { FlightOptions, Reading } from "../../shared/flight.ts";
 import { gdal } from "../gdal.ts";
 import { type BandFacts, findAlpha, findColourBands } from "./bands.ts";
 import { findBrightness } from "./brightness.ts";
-import { readBand } from "./raster.ts";
+import { type RowDecoder, rowDecoder } from "./one-strip.ts";
+import { openRaster } from "./raster.ts";
+import { joined, sampleBands } from "./sample.ts";
 import { clearNodata } from "./validity.ts";
-import { pixelCount, type Size, type Window } from "./window.ts";
 
 /** What must be known of a file before its pixels can be read as a picture. */
 export interface Survey {
+  decodeRows: RowDecoder;
   reading: Reading;
   colours: gdal.RasterBand[];
   /** Alpha and mask bands. A pixel has imagery where none of them is zero. */
@@ -17,80 +19,75 @@ export interface Survey {
   isPlainBytes: boolean;
 }
 
-const MASK_IS_PER_DATASET_ONLY = 0x02;
+/** GDAL's flags for a mask band that says more than an alpha band or one nodata value: a stored mask, or a transparent colour. */
+const OWN_MASK_FLAGS = [0x00, 0x02, 0x0a];
 
-export async function surveyBands(dataset: gdal.Dataset, path: string, options: FlightOptions): Promise<Survey> {
+export async function surveyBands(
+  dataset: gdal.Dataset,
+  path: string,
+  options: FlightOptions,
+  isStacked: boolean,
+): Promise<Survey> {
   const all = dataset.bands.map((band) => band);
   const isByte = all.every((band) => band.dataType === gdal.GDT_Byte);
   const isOrdinary = isByte && (all.length === 3 || all[3]?.colorInterpretation === gdal.GCI_AlphaBand);
-  const { x: width, y: height } = dataset.rasterSize;
-  const samples = await sampleBands(all, isOrdinary ? [] : sampleWindows({ width, height }), path);
+  const samples = isOrdinary ? all.map(() => new Float32Array()) : await sampleBands(dataset, path);
+  const descriptions = isStacked ? [] : bandDescriptions(path);
   const facts: BandFacts[] = all.map((band, index) => ({
     number: index + 1,
-    description: band.description,
+    description: descriptions[index] ?? "",
     colourTag: band.colorInterpretation ?? "",
     isByte,
     sample: samples[index],
   }));
-  const chosen = options.bands?.split(",").map(Number) ?? [];
+  const given = isStacked ? "1,2,3" : options.bands;
+  const chosen = given?.split(",").map(Number) ?? [];
   const alpha = [findAlpha(facts)].find((band) => band && !chosen.includes(band.number));
   const dataBands = facts.filter((band) => band !== alpha);
-  const bands = findColourBands(path, dataBands, all.length, options.bands);
+  const bands = findColourBands(path, dataBands, all.length, given);
   const colours = bands.map((number) => all[number - 1]);
-  const nodata = colours[0].noDataValue;
+  const [tag, ...otherTags] = colours.map((band) => band.noDataValue);
+  const nodata = otherTags.every((other) => other === null || other === tag) ? tag : null;
 
   const masks = alpha ? [all[alpha.number - 1]] : [];
-  const maskBand = colours[0].getMaskFlags() === MASK_IS_PER_DATASET_ONLY && colours[0].getMaskBand();
+  const maskBand = OWN_MASK_FLAGS.includes(colours[0].getMaskFlags()) && colours[0].getMaskBand();
   if (maskBand) masks.push(maskBand);
 
-  const found =
-    isByte || options.scale
-      ? { scale: 255, gamma: 1 }
-      : findBrightness(
-          path,
-          colouredValues(
-            bands.map((number) => samples[number - 1]),
-            alpha?.sample,
-            nodata,
-          ),
-          {
-            isFloat: /^Float/.test(colours[0].dataType ?? ""),
-            isMultispectral: dataBands.length > 3,
-          },
-        );
+  const valid = colouredPixels(
+    bands.map((number) => samples[number - 1]),
+    alpha?.sample,
+    nodata,
+  );
+  const valuesOf = (some: BandFacts[]): Float32Array =>
+    joined(some.map(({ sample }) => sample.filter((_, i) => valid[i])));
+  const found = isByte
+    ? { scale: 255, gamma: 1 }
+    : findBrightness(path, {
+        visible: valuesOf(bands.map((number) => facts[number - 1])),
+        others: valuesOf(dataBands.filter(({ number }) => !bands.includes(number))),
+        isFloat: String(colours[0].dataType).startsWith("Float"),
+        isMultispectral: isStacked || dataBands.length > 3,
+        givenScale: options.scale,
+      });
   const reading = { bands, scale: options.scale ?? found.scale, gamma: options.gamma ?? found.gamma };
-  return { reading, colours, masks, nodata, isPlainBytes: isByte && reading.scale === 255 && reading.gamma === 1 };
+  const isPlainBytes = isByte && reading.scale === 255 && reading.gamma === 1;
+  return { decodeRows: rowDecoder(dataset, path), reading, colours, masks, nodata, isPlainBytes };
 }
 
-/** All of a small image; of a large one, small windows in a lattice, top to bottom. */
-function sampleWindows({ width, height }: Size): Window[] {
-  if (width * height <= 1 << 19) return [{ x: 0, y: 0, width, height }];
-  const [columns, rows] = [12, 12];
-  const size = { width: Math.min(width, 48), height: Math.min(height, 16) };
-  return Array.from({ length: columns * rows }, (_, i) => ({
-    x: Math.floor((((i % columns) + 0.5) / columns) * (width - size.width)),
-    y: Math.floor(((Math.floor(i / columns) + 0.5) / rows) * (height - size.height)),
-    ...size,
-  }));
+/** A dataset that is opened without its overviews loses these. */
+function bandDescriptions(path: string): string[] {
+  const dataset = openRaster(path);
+  const descriptions = dataset.bands.map((band) => band.description);
+  dataset.close();
+  return descriptions;
 }
 
-async function sampleBands(bands: gdal.RasterBand[], windows: Window[], path: string): Promise<Float32Array[]> {
-  const each = windows.length > 0 ? pixelCount(windows[0]) : 0;
-  const samples = bands.map(() => new Float32Array(each * windows.length));
-  for (const [position, window] of windows.entries()) {
-    for (const [index, band] of bands.entries()) {
-      await readBand(band, window, samples[index].subarray(position * each, (position + 1) * each), { path });
-    }
-  }
-  return samples;
-}
-
-/** Greys are left out too, since an untagged collar is one. */
-function colouredValues(planes: Float32Array[], alpha: Float32Array | undefined, nodata: number | null): Float32Array {
+/** Marks the valid pixels of a sample. Greys are left out too, since an untagged collar is one. */
+function colouredPixels(planes: Float32Array[], alpha: Float32Array | undefined, nodata: number | null): Uint8Array {
   const [red, green, blue] = planes;
-  const valid = Uint8Array.from(red, (_, i) => Number(alpha?.[i] !== 0 && (red[i] !== green[i] || red[i] !== blue[i])));
-  const values = new Float32Array(3 * valid.length);
-  planes.forEach((plane, index) => values.set(plane, index * valid.length));
-  clearNodata(values, nodata, valid);
-  return values.filter((_, i) => valid[i % valid.length] !== 0);
+  const valid = new Uint8Array(red.length).map((_, i) =>
+    Number(alpha?.[i] !== 0 && (red[i] !== green[i] || red[i] !== blue[i])),
+  );
+  clearNodata(joined(planes), nodata, valid);
+  return valid;
 }

@@ -2,7 +2,7 @@ import type { Cell, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
 import { NeedsAnswer } from "../../shared/question.ts";
 import { idOf, withNumbers } from "../tables/cells.ts";
-import { readSheets, tableOf } from "../tables/read.ts";
+import { type FoundTable, readSheets, type Sheet, tableOf } from "../tables/read.ts";
 
 export interface JoinedBook {
   /** A row for each plot, empty where the book has none. */
@@ -16,7 +16,7 @@ export interface JoinedBook {
 }
 
 interface Candidate {
-  book: Table;
+  book: FoundTable;
   sheet: string;
   column: number;
   attribute: number;
@@ -35,16 +35,29 @@ function isSameName(column: string, attribute: string): boolean {
   return [column, column.slice(0, 10)].some((name) => plainName(name) === plainName(attribute));
 }
 
-/** `key` is a name that both sides have, or `BOOK_COLUMN=PLOT_ATTRIBUTE`. */
+/** `key` is a name that both sides have, or `BOOK_COLUMN=PLOT_ATTRIBUTE`. `SHEET!` before it chooses a sheet. */
 export async function joinFieldBook(path: string, plots: Table, key?: string): Promise<JoinedBook> {
-  const { book, column, attribute } = await chooseKey(path, plots, key);
-  const rowsById = Map.groupBy(withNumbers(book.rows, column), (row) => idOf(row[column]));
+  const sheets = await readSheets(path);
+  const named = sheets.find(({ name }) => name && key?.startsWith(`${name}!`));
+  const { book, sheet, column, attribute } = named
+    ? chooseKey(path, [named], plots, key?.slice(named.name.length + 1))
+    : chooseKey(path, sheets, plots, key);
+  if (book.overlongRow) {
+    throw new InputError(
+      `${path}: the row "${book.overlongRow.join(", ")}" has more cells than the header. Put quotation marks round any value with a comma in it, or name the last column.`,
+    );
+  }
+  const plotIds = plots.rows.map((row) => row[attribute]);
+  const known = new Set(plotIds.map(idOf));
+  // A row of units, a total or a footnote belongs to no plot, and must not turn a column of numbers into text.
+  const { matched = [], stray = [] } = Object.groupBy(book.rows, (row) =>
+    known.has(idOf(row[column])) ? "matched" : "stray",
+  );
+  const rowsById = Map.groupBy([...withNumbers(matched, column), ...stray], (row) => idOf(row[column]));
   rowsById.delete("");
   const others = (row: Cell[]): string => JSON.stringify(row.toSpliced(column, 1));
   // Rows that disagree about one plot are both withheld: either might be the wrong one.
   const agreed = (rows: Cell[][]): boolean => rows.every((row) => others(row) === others(rows[0]));
-  const plotIds = plots.rows.map((row) => row[attribute]);
-  const known = new Set(plotIds.map(idOf));
   const groups = [...rowsById];
   const written = ([, rows]: [string, Cell[][]]): string => String(rows[0][column]);
   const lists = {
@@ -61,6 +74,7 @@ export async function joinFieldBook(path: string, plots: Table, key?: string): P
     key: { column: book.columns[column], attribute: plots.columns[attribute] },
     ...lists,
     notes: [
+      sheets.length > 1 ? [`The field book is the sheet ${sheet}.`] : [],
       listNote("Plots with no row in the field book", lists.plotsWithoutRow),
       listNote("Field book rows with no plot", lists.rowsWithoutPlot),
       listNote("Ids repeated in the field book, left empty where their rows differ", lists.repeated),
@@ -73,12 +87,11 @@ function listNote(what: string, ids: string[]): string[] {
   return ids.length > 0 ? [`${what}: ${ids.slice(0, 50).join(", ")}${more}.`] : [];
 }
 
-async function chooseKey(path: string, plots: Table, key: string | undefined): Promise<Candidate> {
+function chooseKey(path: string, sheets: Sheet[], plots: Table, key: string | undefined): Candidate {
   const [bookKey, plotKey = bookKey] = key?.split("=") ?? [];
   const pairs = (column: string, attribute: string): boolean =>
     key ? isSameName(column, bookKey) && isSameName(plotKey, attribute) : isSameName(column, attribute);
   const idsOf = (table: Table, column: number): string[] => table.rows.map((row) => idOf(row[column])).filter(Boolean);
-  const sheets = await readSheets(path);
   const candidates = sheets.flatMap((sheet) => {
     const book = tableOf(sheet, (name) => plots.columns.some((attribute) => pairs(name, attribute)));
     return (book?.columns ?? []).flatMap((name, column) =>
@@ -100,8 +113,13 @@ async function chooseKey(path: string, plots: Table, key: string | undefined): P
   const rival = rivals.find((other) => pairing(other) !== pairing(best));
   if (best && !rival) return best;
   if (rival && rival.sheet !== best.sheet) {
-    throw new InputError(
-      `${path}: the sheets ${best.sheet} and ${rival.sheet} both fit the plots. Save the one you mean as a file of its own.`,
+    const choices = [best, ...rivals].map(
+      ({ sheet, book, column, attribute }) =>
+        `${sheet}!${book.columns[column]}${bookKey === plotKey ? "" : `=${plots.columns[attribute]}`}`,
+    );
+    throw new NeedsAnswer(
+      `${path}: the sheets ${best.sheet} and ${rival.sheet} both fit the plots. Choose one with --key, as in --key '${choices[0]}'.`,
+      { option: "key", choices },
     );
   }
   const problem = rival

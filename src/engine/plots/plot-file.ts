@@ -60,10 +60,7 @@ function readLayer(path: string, layer: gdal.Layer, { plotsCrs }: PlotFileOption
   if (layer.features.count() > MAX_PLOTS)
     throw new InputError(`${path}: it has more than a million features. Split it.`);
   const names = layer.fields.getNames();
-  // A GeoPackage may keep the plots' own numbers as its primary key.
-  const idColumn =
-    names.length === 0 ? "plot" : /^(|fid|ogc_fid)$/i.test(layer.fidColumn) ? undefined : layer.fidColumn;
-  const hasOwnId = idColumn !== undefined && !names.includes(idColumn);
+  const ids: number[] = [];
   const [outlines, rows]: [Outline[], Cell[][]] = [[], []];
   let [skipped, mended] = [0, 0];
   for (const feature of features(layer)) {
@@ -75,9 +72,10 @@ function readLayer(path: string, layer: gdal.Layer, { plotsCrs }: PlotFileOption
     }
     outlines.push(repaired(drawn));
     if (outlines.at(-1) !== drawn) mended++;
-    const id = layer.fidColumn ? feature.fid : outlines.length;
-    rows.push([...(hasOwnId ? [id] : []), ...feature.fields.toArray().map(cellOf)]);
+    ids.push(feature.fid);
+    rows.push(feature.fields.toArray().map(cellOf));
   }
+  checkEncoding(path, layer, [names, ...rows]);
   const empty = outlines.filter((outline) => outline.length === 0).length;
   const counts: [number, string][] = [
     [mended, "Outlines that crossed themselves and were repaired"],
@@ -88,9 +86,31 @@ function readLayer(path: string, layer: gdal.Layer, { plotsCrs }: PlotFileOption
     path,
     crs: plotsCrs ? parseCrs(plotsCrs) : statedCrs(layer, outlines),
     outlines,
-    table: { columns: hasOwnId ? [idColumn, ...names] : names, rows },
+    table: withOwnIds({ columns: names, rows }, layer, ids),
     notes: counts.filter(([count]) => count > 0).map(([count, what]) => `${what}: ${count}.`),
   };
+}
+
+/** A GeoPackage's primary key or a GeoJSON's ids may be the plots' own numbers. Plots with no attributes are counted. */
+function withOwnIds({ columns, rows }: Table, layer: gdal.Layer, ids: number[]): Table {
+  // Without ids, GDAL numbers the features from 0.
+  const count = layer.features.count();
+  const hasGeoJsonIds =
+    layer.ds.driver.description === "GeoJSON" && ids.some((id, row) => id < ids[row - 1] || id >= count);
+  const key = layer.fidColumn || (hasGeoJsonIds ? "id" : "");
+  const name = columns.length === 0 ? "plot" : key;
+  if (/^(|fid(_\d)?|ogc_fid)$/i.test(name) || columns.includes(name)) return { columns, rows };
+  return { columns: [name, ...columns], rows: rows.map((row, index) => [key ? ids[index] : index + 1, ...row]) };
+}
+
+/** GDAL recodes the text of a shapefile that names its encoding, and passes any other on as it is. */
+function checkEncoding(path: string, layer: gdal.Layer, rows: Cell[][]): void {
+  if (layer.ds.getFileList().some((file) => /\.cpg$/i.test(file))) return;
+  const garbled = rows.flat().find((cell) => typeof cell === "string" && cell.includes("\ufffd"));
+  if (!garbled) return;
+  throw new InputError(
+    `${path}: its text is not UTF-8 (${garbled}). Save it again as UTF-8, or name a shapefile's encoding, such as 1252, in a .cpg file beside it.`,
+  );
 }
 
 /** Where a file is cut short, GDAL just ends the layer or gives no geometry. */

@@ -4,6 +4,7 @@ import { gdal, GdalError, withGdalErrors } from "../gdal.ts";
 import { type Crs, isOnEarth } from "../imagery/crs.ts";
 import { unusedName } from "../tables/columns.ts";
 import { writeCsv } from "../tables/write.ts";
+import { DBF_MAX_TEXT_BYTES, fittedToDbf } from "./dbf-table.ts";
 import { shortFieldNames } from "./field-names.ts";
 import { geometryOf, type Outline } from "./outline.ts";
 
@@ -30,7 +31,6 @@ interface OpenPart {
   fields: gdal.FeatureFields;
 }
 
-const DBF_MAX_TEXT_BYTES = 254;
 const fieldTypes = { integer: gdal.OFTInteger64, real: gdal.OFTReal, text: gdal.OFTString };
 
 /** Writes polygons as a shapefile, GeoPackage or GeoJSON, by the path's extension. A shapefile goes on in numbered parts. */
@@ -149,7 +149,8 @@ export function writePlots(
   path: string,
   { crs, outlines, table }: { crs: Crs | null; outlines: Outline[]; table: Table },
 ): void {
-  using file = new VectorFile(path, { crs, fields: fieldsOf(table), multipart: true });
+  const fitted = extname(path).toLowerCase() === ".shp" ? fittedToDbf(table) : table;
+  using file = new VectorFile(path, { crs, fields: fieldsOf(fitted), multipart: true });
   for (const [index, outline] of outlines.entries())
-    file.add(outline.length > 0 ? geometryOf(outline) : null, table.rows[index]);
+    file.add(outline.length > 0 ? geometryOf(outline) : null, fitted.rows[index]);
 }

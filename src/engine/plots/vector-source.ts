@@ -1,11 +1,15 @@
-import { existsSync, readFileSync } from "node:fs";
-import { extname } from "node:path";
-import { type UnzipFileInfo, unzipSync } from "fflate";
+import { constants, existsSync, readFileSync } from "node:fs";
+import { extname, parse } from "node:path";
+import { unzipSync } from "fflate";
 import { InputError, messageOf } from "../../shared/errors.ts";
-import { inputFile } from "../files/input.ts";
+import { inputFile, utf8Text } from "../files/input.ts";
+import { checkZipSize } from "../files/zip.ts";
 import { gdal } from "../gdal.ts";
 
-const MAX_UNZIPPED_BYTES = 2 ** 30;
+const MAX_UNZIPPED_MB = 500;
+const MAC_CLUTTER = /(^|\/)(__MACOSX\/|\._)/;
+/** Well-known binary's codes for geometry of any kind, and for polygons that may have arcs. */
+const MAYBE_CURVED = [0, 7, 10, 12];
 
 const driverByExtension: Record<string, string> = {
   ".shp": "ESRI Shapefile",
@@ -22,7 +26,7 @@ export async function openVectors(path: string): Promise<gdal.Dataset[]> {
   const file = inputFile(path);
   const extension = extensionOf(file);
   try {
-    if (extension === ".kml") return [await openKml(readFileSync(file))];
+    if (extension === ".kml") return [await openKml(readFileSync(file), parse(file).name, path)];
     if (extension === ".zip" || extension === ".kmz") return await openZipped(file, path);
     if (/^\.(dbf|shx|prj|cpg)$/.test(extension)) {
       throw new InputError(`${path}: this is only a part of a shapefile. Choose the file that ends in .shp.`);
@@ -40,7 +44,7 @@ export async function openVectors(path: string): Promise<gdal.Dataset[]> {
 
 export function damaged(path: string, error: unknown): InputError {
   return new InputError(
-    `${path}: the file is damaged or cut short (${messageOf(error).trim()}). Copy or export it again.`,
+    `${path}: the file is damaged or cut short (${messageOf(error).trim() || "it is not what its name says"}). Copy or export it again.`,
   );
 }
 
@@ -52,50 +56,63 @@ function open(file: string, shownAs: string, exists: (name: string) => boolean):
   if (missing)
     throw new InputError(`${shownAs}: its .${missing} file is missing. Keep all the files of a shapefile together.`);
   const driver = driverByExtension[extension];
-  return gdal.drivers.get(driver).open(file, "r", driver === "GeoJSON" ? ["DATE_AS_STRING=YES"] : []);
+  const dataset = gdal.drivers.get(driver).open(file, "r", driver === "GeoJSON" ? ["DATE_AS_STRING=YES"] : []);
+  const types = dataset.layers.map(({ geomType }) => (geomType & 0xffff) % 1000);
+  if (driver !== "GPKG" || !types.some((type) => MAYBE_CURVED.includes(type))) return dataset;
+  // gdal-async cannot hold the curved kinds, which ArcGIS writes even for straight outlines.
+  try {
+    return gdal.vectorTranslate("", dataset, ["-f", "MEM", "-nlt", "CONVERT_TO_LINEAR", "-preserve_fid"]);
+  } finally {
+    dataset.close();
+  }
 }
 
 async function openZipped(file: string, path: string): Promise<gdal.Dataset[]> {
-  const entries: UnzipFileInfo[] = [];
-  const kmls = unzipSync(readFileSync(file), {
-    filter: (entry) => {
-      if (/(^|\/)(__MACOSX\/|\._)/.test(entry.name)) return false;
-      entries.push(entry);
-      if (
-        entries.reduce((bytes, { originalSize }) => bytes + originalSize, 0) > MAX_UNZIPPED_BYTES ||
-        entries.length > 10_000
-      ) {
-        throw new InputError(`${path}: it holds more than 1 GB or 10,000 files. Zip the outlines alone.`);
-      }
-      return extensionOf(entry.name) === ".kml";
-    },
-  });
-  const inside = entries.map(({ name }) => `/vsizip/{${file}}/${name}`);
+  const bytes = readFileSync(file);
+  checkZipSize(bytes, path, MAX_UNZIPPED_MB);
+  const kmls = unzipSync(bytes, { filter: ({ name }) => extensionOf(name) === ".kml" && !MAC_CLUTTER.test(name) });
+  const inside = filesUnder(`/vsizip/{${file}}`).filter((name) => !MAC_CLUTTER.test(name));
   const datasets = inside
     .filter((name) => extensionOf(name) in driverByExtension)
     .map((name) => open(name, path, (part) => inside.includes(part)));
-  const [kml] = Object.values(kmls);
-  if (kml) datasets.push(await openKml(kml));
+  for (const [name, kml] of Object.entries(kmls)) datasets.push(await openKml(kml, parse(name).name, path));
   if (datasets.length === 0) throw new InputError(`${path}: it holds no shapefile, GeoPackage, GeoJSON or KML.`);
   return datasets;
 }
 
+/** GDAL's own listing, since it alone knows how it spells the accents in a Windows zip. */
+function filesUnder(folder: string): string[] {
+  return gdal.fs.readDir(folder).flatMap((name) => {
+    const path = `${folder}/${name}`;
+    return gdal.fs.stat(path).mode & constants.S_IFDIR ? filesUnder(path) : [path];
+  });
+}
+
 /** GDAL's plain KML driver drops the attributes, and the users' build has no other. */
-async function openKml(bytes: Uint8Array): Promise<gdal.Dataset> {
+async function openKml(bytes: Uint8Array, name: string, path: string): Promise<gdal.Dataset> {
   const [{ kml }, { DOMParser, onErrorStopParsing }] = await Promise.all([
     import("@tmcw/togeojson"),
     import("@xmldom/xmldom"),
   ]);
   const document = new DOMParser({ onError: onErrorStopParsing }).parseFromString(
-    new TextDecoder().decode(bytes),
+    utf8Text(bytes, path, "Save it again from Google Earth or QGIS.").trimStart(),
     "text/xml",
   );
   const isStyle = /^(stroke|fill|icon|label)(-|$)|^style(Url|Hash|MapHash)$|^visibility$/;
-  const features = kml(document).features.map(({ geometry, properties }) => ({
-    type: "Feature",
-    geometry,
-    properties: Object.fromEntries(Object.entries(properties ?? {}).filter(([key]) => !isStyle.test(key))),
-  }));
-  const text = JSON.stringify({ type: "FeatureCollection", name: "KML", features });
+  const cellOf = (value: unknown): unknown => (value as { value?: unknown } | null)?.value ?? value;
+  const features = kml(document)
+    // Picture overlays and network links come with a frame, which is no plot.
+    .features.filter(({ properties }) => !properties?.["@geometry-type"])
+    .map(({ geometry, properties }, index) => {
+      const attributes = Object.entries(properties ?? {}).filter(([key]) => !isStyle.test(key));
+      // GDAL would otherwise order the features by an attribute called id.
+      return {
+        type: "Feature",
+        id: index,
+        geometry,
+        properties: Object.fromEntries(attributes.map(([key, value]) => [key, cellOf(value)])),
+      };
+    });
+  const text = JSON.stringify({ type: "FeatureCollection", name, features });
   return gdal.drivers.get("GeoJSON").open(text, "r", ["DATE_AS_STRING=YES"]);
 }

@@ -12,10 +12,13 @@ import { packageRoot } from "../installation.ts";
 
 const BUNDLED_FOLDER = join(packageRoot, "models");
 const MAX_MODEL_BYTES = 2 ** 31 - 1;
+export const MAX_TILE_PX = 4096;
 
 const namesSchema = z.union([
   z.array(z.string()),
-  z.record(z.string().regex(/^\d+$/), z.coerce.string()).transform((byIndex) => Object.assign([], byIndex) as string[]),
+  z
+    .record(z.string().regex(/^\d{1,3}$/), z.coerce.string())
+    .transform((byIndex) => Object.assign([], byIndex) as string[]),
 ]);
 const perChannel = z.array(z.number()).length(3);
 
@@ -25,8 +28,11 @@ const metadataSchema = z
     model_type: z.string(),
     description: z.string().catch(""),
     class_names: z.union([namesSchema.transform((names) => [names]), z.array(namesSchema)]),
-    resolution: z.number().positive(),
-    tile_size: z.int().min(32),
+    resolution: z
+      .number()
+      .min(0)
+      .transform((cm) => cm || undefined),
+    tile_size: z.int().min(32).max(MAX_TILE_PX),
     tiles_overlap: z.number().min(0).max(90),
     standardization_mean: perChannel,
     standardization_std: perChannel.refine((values) => !values.includes(0)),
@@ -111,8 +117,10 @@ function parseMetadata(proto: ModelProto, name: string): Metadata {
     }
   });
   const parsed = metadataSchema.safeParse(Object.fromEntries(values));
-  const kind = texts.task ?? parsed.data?.model_type ?? "Segmentor";
-  if (kind !== "Segmentor" && kind !== "semantic") {
+  // Ultralytics' "segment" finds instances.
+  const task = /^(detect|segment|classify|pose|obb)$/.exec(texts.task ?? "")?.[0];
+  const kind = task ?? parsed.data?.model_type ?? "Segmentor";
+  if (kind !== "Segmentor") {
     throw new InputError(
       `${name}: this is a detection, instance or other model (${kind}). Use a semantic segmentation model.`,
     );

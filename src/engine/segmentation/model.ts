@@ -2,6 +2,8 @@ import {
   TensorProto_DataLocation,
   TensorProto_DataType as DataType,
   type GraphProto,
+  type NodeProto,
+  type TensorProto,
   type ValueInfoProto,
 } from "onnx-buf";
 import { THRESHOLD_INPUT } from "../../networks/colour-rules.ts";
@@ -9,7 +11,7 @@ import { type Intake, isConstant, type Outlet } from "../../networks/serving.ts"
 import { InputError } from "../../shared/errors.ts";
 import { colourClasses, type CoverClass } from "../../shared/model.ts";
 import type { Size } from "../imagery/window.ts";
-import { type ModelFile, readModelFile } from "./model-file.ts";
+import { MAX_TILE_PX, type ModelFile, readModelFile } from "./model-file.ts";
 import { type Behaviour, probe } from "./probe.ts";
 import type { Tiling } from "./tiling.ts";
 
@@ -25,7 +27,6 @@ export interface Model extends ModelFile {
 const DEFAULT_CORE_PX = 512;
 const DEFAULT_OVERLAP_PERCENT = 12.5;
 const MIN_MARGIN_PX = 16;
-const OLDEST_OPERATOR_SET = 9n;
 
 export async function loadModel(name: string): Promise<Model> {
   return prepareModel(readModelFile(name));
@@ -36,11 +37,16 @@ export async function prepareModel(file: ModelFile): Promise<Model> {
   const graph = file.proto.graph as GraphProto;
   const isRule = file.path === null;
   checkSelfContained(file, graph);
+  checkOperatorSet(file, 9n);
   const inputs = graph.input.filter(({ name }) => !isConstant(graph, name));
   const needsThreshold = isRule && inputs.some(({ name }) => name === THRESHOLD_INPUT);
   const { intake, fixed } = intakeOf(file, needsThreshold ? inputs.slice(0, 1) : inputs);
   const outputIndex = chosenOutput(file, graph.output);
-  const { name } = graph.output[outputIndex];
+  const { name, type } = graph.output[outputIndex];
+  // A probe might meet only the first two classes, and take their numbers for probabilities.
+  if (type?.value.case === "tensorType" && [DataType.INT32, DataType.INT64].includes(type.value.value.elemType)) {
+    throw new InputError(`${file.name}: it gives class numbers, not scores. Export it without its final arg-max.`);
+  }
   const behaviour: Behaviour = isRule
     ? {
         outlet: { name, layout: "NCHW", channels: 1, values: "probabilities", reduction: 1, threshold: 0.5 },
@@ -49,21 +55,35 @@ export async function prepareModel(file: ModelFile): Promise<Model> {
       }
     : await probe(file, intake, name, fixed);
   const { outlet } = behaviour;
+  // Resize, which enlarges a smaller output, took its present form in 11.
+  if (outlet.reduction > 1) checkOperatorSet(file, 11n);
   const classes = colourClasses(classNames(file, outputIndex, outlet.channels));
   return { ...file, classes, intake, outlet, needsThreshold, tiling: tilingOf(file, behaviour, fixed) };
 }
 
 function checkSelfContained({ name, proto }: ModelFile, graph: GraphProto): void {
-  const readsOtherFiles = ({ initializer, node }: GraphProto): boolean => {
-    const attributes = node.flatMap(({ attribute }) => attribute);
-    const tensors = [...initializer, ...attributes.flatMap(({ t }) => t ?? [])];
-    return (
-      tensors.some(({ dataLocation }) => dataLocation === TensorProto_DataLocation.EXTERNAL) ||
-      attributes.some(({ g }) => g && readsOtherFiles(g))
-    );
-  };
-  if (readsOtherFiles(graph)) throw new InputError(`${name}: its weights are in another file. Export it as one file.`);
-  if (proto.opsetImport.some(({ domain, version }) => domain === "" && version < OLDEST_OPERATOR_SET)) {
+  const tensorsOfNodes = (nodes: NodeProto[]): (TensorProto | undefined)[] =>
+    nodes
+      .flatMap(({ attribute }) => attribute)
+      .flatMap(({ t, sparseTensor, g }) => [
+        t,
+        sparseTensor?.values,
+        sparseTensor?.indices,
+        ...(g ? tensorsOf(g) : []),
+      ]);
+  const tensorsOf = ({ initializer, sparseInitializer, node }: GraphProto): (TensorProto | undefined)[] => [
+    ...initializer,
+    ...sparseInitializer.flatMap(({ values, indices }) => [values, indices]),
+    ...tensorsOfNodes(node),
+  ];
+  const tensors = [...tensorsOf(graph), ...tensorsOfNodes(proto.functions.flatMap(({ node }) => node))];
+  if (tensors.some((tensor) => tensor?.dataLocation === TensorProto_DataLocation.EXTERNAL)) {
+    throw new InputError(`${name}: its weights are in another file. Export it as one file.`);
+  }
+}
+
+function checkOperatorSet({ name, proto }: ModelFile, oldest: bigint): void {
+  if (proto.opsetImport.some(({ domain, version }) => domain === "" && version < oldest)) {
     throw new InputError(`${name}: its ONNX version is too old. Export it again with opset 11 or newer.`);
   }
 }
@@ -87,6 +107,11 @@ function intakeOf({ name, metadata }: ModelFile, inputs: ValueInfoProto[]): { in
   ) {
     const found = inputs.length === 1 ? (dims ?? []).map((dim) => dim ?? "any").join("×") : `${inputs.length} inputs`;
     throw new InputError(`${name}: it takes ${found}, not one RGB image. Use a model whose input is N×3×H×W.`);
+  }
+  if (dims?.some((dim = 0) => dim > MAX_TILE_PX)) {
+    throw new InputError(
+      `${name}: its tiles are larger than ${MAX_TILE_PX} pixels a side. Export it at a smaller size.`,
+    );
   }
   const { standardization_mean: mean, standardization_std: std } = metadata;
   return {

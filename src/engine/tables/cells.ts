@@ -5,7 +5,7 @@ export function dateText(date: Date): string {
   return date.toISOString().replace(/(T00:00:00)?\.\d+Z$/, "");
 }
 
-const MISSING = /^(|NA|N\/A|#N\/A|NaN|NULL|\.|-)$/i;
+const MISSING = /^(|NA|N\/A|#N\/A|#[A-Z/0]+[!?]|NaN|NULL|\.|-)$/i;
 
 type DecimalMark = "." | ",";
 
@@ -16,7 +16,7 @@ const numberPatterns: Record<DecimalMark, RegExp> = {
 };
 
 function numberOf(text: string, mark: DecimalMark): number | undefined {
-  const plain = text.replace("\u2212", "-");
+  const plain = text.replaceAll(/[\uff0c-\uff19]/g, (wide) => wide.normalize("NFKC")).replace("\u2212", "-");
   if (!numberPatterns[mark].test(plain) || /^-?\d{16,}$/.test(plain)) return undefined;
   return Number(plain.replaceAll(mark === "." ? /[,\s']/g : /[.\s']/g, "").replace(",", "."));
 }
@@ -35,15 +35,19 @@ export function withNumbers(rows: Cell[][], keep?: number): Cell[][] {
     return { texts, marks: isAllText ? [] : marks };
   });
   const shown = new Set(columns.flatMap(({ marks }) => (marks.length === 1 ? marks : [])));
-  const chosen = columns.map(({ texts, marks }): DecimalMark | undefined => {
-    if (marks.length < 2) return marks[0];
-    if (shown.size === 1) return [...shown][0];
-    return texts.some((text) => text.includes(",")) ? undefined : ".";
+  const tableMark = shown.size === 1 ? [...shown][0] : undefined;
+  const chosen = columns.map(({ texts, marks }, column): DecimalMark | undefined => {
+    if (marks.length === 1) return marks[0];
+    if (marks.length === 2) return tableMark ?? (texts.some((text) => text.includes(",")) ? undefined : ".");
+    // A remark such as "hail" among decimal commas must not keep the numbers from going out with a point.
+    const decimals = texts.filter((text) => text.includes(",") && numberOf(text, ",") !== undefined);
+    return tableMark === "," && column !== keep && decimals.length > texts.length / 2 ? "," : undefined;
   });
   return rows.map((row) =>
     row.map((cell, column) => {
       const mark = chosen[column];
-      return mark && typeof cell === "string" ? (numberOf(cell, mark) ?? null) : cell;
+      if (!mark || typeof cell !== "string") return cell;
+      return numberOf(cell, mark) ?? (MISSING.test(cell) ? null : cell);
     }),
   );
 }
@@ -52,7 +56,7 @@ export function withNumbers(rows: Cell[][], keep?: number): Cell[][] {
 export function idOf(cell: Cell): string {
   const text = String(cell ?? "")
     .trim()
-    .normalize()
+    .normalize("NFKC")
     .toLowerCase();
   return /^0*(\d+)(?:[.,]0+)?$/.exec(text)?.[1] ?? text;
 }

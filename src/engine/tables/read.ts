@@ -1,35 +1,46 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import Papa from "papaparse";
 import type { Cell, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
-import { inputFile } from "../files/input.ts";
+import { inputFile, utf8Text } from "../files/input.ts";
+import { checkZipSize } from "../files/zip.ts";
 import { dateText } from "./cells.ts";
 
 export interface Sheet {
   name: string;
   /** Trimmed, all of one length, and none of them empty. Text files give text: see `withNumbers`. */
   rows: Cell[][];
+  /** The same rows, each with as many cells as the file gives it. */
+  written: Cell[][];
 }
 
-const MAX_TABLE_BYTES = 200e6;
+const MAX_TABLE_MB = 50;
+const MAX_UNZIPPED_MB = 200;
 
 /** Reads a user's CSV, or each sheet of an xlsx. */
 export async function readSheets(path: string): Promise<Sheet[]> {
-  const bytes = readFileSync(inputFile(path));
-  if (bytes.length > MAX_TABLE_BYTES) throw new InputError(`${path}: a table may be 200 MB at most. Split it.`);
+  const file = inputFile(path);
+  if (statSync(file).size > MAX_TABLE_MB * 1e6)
+    throw new InputError(`${path}: a table may be ${MAX_TABLE_MB} MB at most. Keep only the columns that are needed.`);
+  const bytes = readFileSync(file);
   if (/^\.(xls|ods|numbers)$/i.test(extname(path))) {
     throw new InputError(`${path}: this kind of spreadsheet cannot be read. Save it as xlsx or CSV.`);
   }
   const sheets = /^\.xls[xm]$/i.test(extname(path))
     ? await readWorkbook(bytes, path)
     : [{ name: "", rows: parseCsv(bytes, path) }];
-  return sheets.map(({ name, rows }) => ({ name, rows: tidy(rows) })).filter(({ rows }) => rows.length > 0);
+  return sheets.map(({ name, rows }) => ({ name, ...tidy(rows) })).filter(({ rows }) => rows.length > 0);
 }
 
-async function readWorkbook(bytes: Buffer, path: string): Promise<Sheet[]> {
+async function readWorkbook(bytes: Buffer, path: string): Promise<Omit<Sheet, "written">[]> {
   const { default: readExcelFile } = await import("read-excel-file/node");
-  const sheets = await readExcelFile(bytes).catch(() => {
+  const read = async (): ReturnType<typeof readExcelFile> => {
+    checkZipSize(bytes, path, MAX_UNZIPPED_MB);
+    return readExcelFile(bytes);
+  };
+  const sheets = await read().catch((error: unknown) => {
+    if (error instanceof InputError) throw error;
     throw new InputError(`${path}: the workbook is damaged or has a password. Save it again as xlsx.`);
   });
   const cellOf = (value: unknown): Cell =>
@@ -42,12 +53,7 @@ async function readWorkbook(bytes: Buffer, path: string): Promise<Sheet[]> {
 }
 
 function parseCsv(bytes: Buffer, path: string): string[][] {
-  let text: string;
-  try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).replaceAll(/\r\n?/g, "\n");
-  } catch {
-    throw new InputError(`${path}: its text is not UTF-8. Save it as "CSV UTF-8", or as xlsx.`);
-  }
+  const text = utf8Text(bytes, path, 'Save it as "CSV UTF-8", or as xlsx.').replaceAll(/\r\n?/g, "\n");
   // Papa's own guess is misled by titles and decimal commas. The true delimiter gives most rows one width.
   const evenness = (delimiter: string): number => {
     const { data } = Papa.parse<string[]>(text, { delimiter, skipEmptyLines: "greedy", preview: 500 });
@@ -67,18 +73,23 @@ function parseCsv(bytes: Buffer, path: string): string[][] {
   return data;
 }
 
-function tidy(rows: Cell[][]): Cell[][] {
+function tidy(rows: Cell[][]): Omit<Sheet, "name"> {
   const trimmed = rows.map((row) => row.map((cell) => (typeof cell === "string" ? cell.trim() || null : cell)));
   const filled = trimmed.filter((row) => row.some((cell) => cell !== null));
   const width = filled.reduce((most, row) => Math.max(most, row.length), 0);
   const used = Array.from({ length: width }, (_, column) => column).filter((column) =>
     filled.some((row) => (row[column] ?? null) !== null),
   );
-  return filled.map((row) => used.map((column) => row[column] ?? null));
+  return { rows: filled.map((row) => used.map((column) => row[column] ?? null)), written: filled };
+}
+
+export interface FoundTable extends Table {
+  /** The first row with more cells than the header, whose values may have slipped by a column. */
+  overlongRow?: Cell[];
 }
 
 /** The header is the fullest of the first rows that hold a name which `isExpected` knows; what is above it is a title. */
-export function tableOf({ rows }: Sheet, isExpected: (name: string) => boolean): Table | undefined {
+export function tableOf({ rows, written }: Sheet, isExpected: (name: string) => boolean): FoundTable | undefined {
   const filled = (row: Cell[]): number => row.filter((cell) => cell !== null).length;
   const [header] = rows
     .slice(0, 50)
@@ -86,8 +97,10 @@ export function tableOf({ rows }: Sheet, isExpected: (name: string) => boolean):
     .sort((a, b) => filled(b) - filled(a));
   if (!header) return undefined;
   const isRepeatedHeader = (row: Cell[]): boolean => row.every((cell, column) => cell === header[column]);
+  const top = rows.indexOf(header);
   return {
+    overlongRow: written.slice(top).find((row) => filled(row.slice(written[top].length)) > 0),
     columns: header.map((cell, column) => String(cell ?? `column_${column + 1}`).replaceAll(/\s+/g, " ")),
-    rows: rows.slice(rows.indexOf(header)).filter((row) => !isRepeatedHeader(row)),
+    rows: rows.slice(top).filter((row) => !isRepeatedHeader(row)),
   };
 }
