@@ -36,7 +36,7 @@ describe.skipIf(noBrowser)("users' files in the window", () => {
       [70, 10, 170, 110],
       [500, 10, 600, 110],
     ]);
-    writeFileSync(plots, readFileSync(plots, "utf8").replace('"B"', '"<b>B</b>"'));
+    writeFileSync(plots, readFileSync(plots, "utf8").replace('"B"', '"B<i>1</i>"'));
     const { page } = await openApp(image);
     await click(page, "Add plots…");
     await pickFile(page, plots);
@@ -44,7 +44,7 @@ describe.skipIf(noBrowser)("users' files in the window", () => {
     await click(page, "Measure cover");
     await page.getByRole("columnheader", { name: "Vegetation (%)" }).waitFor();
     expect((await cellsOf(page, 1)).slice(0, 3)).toEqual(["A", "30.0", "70.0"]);
-    expect((await cellsOf(page, 2)).slice(0, 3)).toEqual(["<b>B</b>", "–", "–"]);
+    expect((await cellsOf(page, 2)).slice(0, 3)).toEqual(["B<i>1</i>", "–", "–"]);
 
     await page.getByLabel("Border to leave out").fill("0.1");
     await page.keyboard.press("Enter");

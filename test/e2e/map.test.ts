@@ -10,6 +10,26 @@ const scratch = scratchFolders();
 describe.skipIf(noBrowser)("the map", () => {
   const openApp = appInBrowser();
 
+  test("keeps the view for another date of the field, and goes to a flight of another", async () => {
+    const folder = scratch();
+    const { page, engine } = await openApp(writeFlight(join(folder, "may.tif")));
+    const project = new URL(engine.url).searchParams.get("project");
+    await engine.run("project.add-flight", { project, image: writeFlight(join(folder, "june.tif")) });
+    const transform = [700_000, 1, 0, 5_000_000, 0, -1];
+    await engine.run("project.add-flight", { project, image: writeFlight(join(folder, "farm.tif"), { transform }) });
+    await click(page, "1:1");
+    const scaleOf = async (name) => {
+      await page
+        .getByRole("button", { name: new RegExp(`^${name}`) })
+        .last()
+        .click();
+      await mapsDrawn(page);
+      return page.locator(".scale-bar").textContent();
+    };
+    expect(await scaleOf("june")).toBe("1 m");
+    expect(await scaleOf("farm")).toBe("50 m");
+  });
+
   test.each([
     [0.001, "1 cm"],
     [0.1, "1 m"],

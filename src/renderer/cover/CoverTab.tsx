@@ -48,7 +48,7 @@ function FlightWorkspace({ flight }: { flight: FlightView }): ReactNode {
           <FlightCover flight={flight} colouring={colouring} />
         )
       }
-      below={plots && <PlotTable rows={rows} classes={classes} />}
+      below={plots && shapes?.features.length !== 0 && <PlotTable rows={rows} classes={classes} />}
     >
       <CoverMap flight={flight} mask={mask} shapes={shapes} colouring={colouring} />
     </TabLayout>

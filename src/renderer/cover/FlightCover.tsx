@@ -45,7 +45,9 @@ export function FlightCover({ flight, colouring }: { flight: FlightView; colouri
             />
           </>
         ) : (
-          <p className="muted">Choose a model and check its preview against the photo. Then measure the cover.</p>
+          <p className="muted">
+            Not measured yet with this model. Check its preview against the photo, then measure the cover.
+          </p>
         )}
       </Section>
       {colouring && <AcrossPlots {...colouring} />}

@@ -6,14 +6,34 @@ import { Field } from "../widgets/fields.tsx";
 import { showDialog } from "./host.tsx";
 import { Modal } from "./Modal.tsx";
 
-const crsWording = { title: "Which coordinate system?", label: "Coordinate system", example: "EPSG:32616" };
-const wordings: Record<string, { title: string; label: string; example?: string }> = {
-  bands: { title: "Which bands are red, green and blue?", label: "Bands", example: "3,2,1" },
-  layer: { title: "Which layer holds the plots?", label: "Layer" },
+interface Wording {
+  title: string;
+  label: string;
+  /** Takes the place of the message's advice about a command-line flag. */
+  advice?: string;
+}
+
+const crsWording = {
+  title: "Which coordinate system?",
+  label: "Coordinate system",
+  advice: "Give its code, such as EPSG:32616.",
+};
+const wordings: Record<string, Wording> = {
+  bands: {
+    title: "Which bands are red, green and blue?",
+    label: "Bands",
+    advice: "Most multispectral cameras have red in band 3, green in 2 and blue in 1.",
+  },
+  layer: { title: "Which layer holds the plots?", label: "Layer", advice: "" },
   key: { title: "Which column names the plots?", label: "Column" },
   crs: crsWording,
   plotsCrs: crsWording,
 };
+
+function explanation(message: string, { option }: Question): string {
+  const advice = wordings[option]?.advice;
+  return advice === undefined ? message : message.replace(/\. [^.]* --\w.*$/s, `. ${advice}`);
+}
 
 function Choice({ label, choices }: { label: string; choices: [value: string, text: string][] }): ReactNode {
   return (
@@ -33,11 +53,11 @@ function Choice({ label, choices }: { label: string; choices: [value: string, te
 }
 
 function AnswerFields({ option, choices }: Question): ReactNode {
-  const { label, example } = wordings[option] ?? { label: option };
+  const label = wordings[option]?.label ?? option;
   if (!choices?.length) {
     return (
       <Field label={label}>
-        <input name="answer" required placeholder={example} />
+        <input name="answer" required />
       </Field>
     );
   }
@@ -73,7 +93,7 @@ export async function runAsking<Name extends CommandName>(
         }}
         onCancel={() => close(null)}
       >
-        <p className="muted">{error.message}</p>
+        <p className="muted">{explanation(error.message, question)}</p>
         <AnswerFields {...question} />
       </Modal>
     ));

@@ -8,7 +8,7 @@ import { mapBounds, MAX_TILE_ZOOM, nativeZoom } from "../../shared/frame.ts";
 import type { FlightView } from "../../shared/project.ts";
 import { useProject } from "../app/session.ts";
 import { EmptyState } from "../widgets/panels.tsx";
-import { fit, shareCamera, usePointer } from "./camera.ts";
+import { shareCamera, showFlight, usePointer } from "./camera.ts";
 import { MapContext, slots } from "./context.ts";
 import { MapControls } from "./MapControls.tsx";
 import { RasterLayer } from "./RasterLayer.tsx";
@@ -58,7 +58,8 @@ export function MapView({ flight, label = "Map", controls = true, children }: Ma
 
   const start = useEffectEvent(() => {
     const created = createMap(container.current!, label);
-    const leave = shareCamera(created, mapBounds(flight.placement));
+    const leave = shareCamera(created);
+    showFlight(created, mapBounds(flight.placement));
     created.on("load", () => setMap(created));
     return () => {
       leave();
@@ -76,13 +77,12 @@ export function MapView({ flight, label = "Map", controls = true, children }: Ma
     }
   }, []);
 
-  const showFlight = useEffectEvent((ready: MapLibreMap) => {
-    const bounds = mapBounds(flight.placement);
+  const adapt = useEffectEvent((ready: MapLibreMap) => {
     ready.setMaxZoom(Math.min(MAX_TILE_ZOOM + 1, nativeZoom(flight.placement) + 5));
-    if (!ready.getBounds().intersects(bounds)) fit(ready, bounds, { duration: 0 });
+    showFlight(ready, mapBounds(flight.placement));
   });
   useEffect(() => {
-    if (map) showFlight(map);
+    if (map) adapt(map);
   }, [map, flight.id, flight.version]);
 
   const context = useMemo(() => map && { map, flight }, [map, flight]);

@@ -12,6 +12,7 @@ let camera: { center: Point; zoom: number } | null = null;
 let following = false;
 /** Until the user moves a map, it keeps the whole flight in view however its panels come and go. */
 let untouched = true;
+let wholeView: Bounds = [0, 0, 0, 0];
 
 export function forgetCamera(): void {
   camera = null;
@@ -23,27 +24,40 @@ export function fit(map: MapLibreMap, bounds: Bounds, { padding = 24, duration =
   map.fitBounds(bounds, { padding: Math.min(padding, clientWidth / 4, clientHeight / 4), duration, linear: true });
 }
 
+function lead(map: MapLibreMap): void {
+  if (following) return;
+  const now = { center: map.getCenter().toArray(), zoom: map.getZoom() };
+  if (JSON.stringify(now) !== JSON.stringify(camera)) untouched = false;
+  camera = now;
+  following = true;
+  for (const other of maps) if (other !== map) other.jumpTo(camera);
+  following = false;
+}
+
+function keepWhole(map: MapLibreMap): void {
+  if (!untouched) return;
+  fit(map, wholeView, { duration: 0 });
+  lead(map);
+  untouched = true;
+}
+
+function areaOf([west, south, east, north]: Bounds): number {
+  return Math.max(0, east - west) * Math.max(0, north - south);
+}
+
+/** Another date of the same field keeps the view. A flight of somewhere else is shown whole. */
+export function showFlight(map: MapLibreMap, bounds: Bounds): void {
+  const shared = bounds.map((edge, side) => (side < 2 ? Math.max : Math.min)(edge, wholeView[side])) as Bounds;
+  if (areaOf(shared) < 0.25 * Math.max(areaOf(bounds), areaOf(wholeView))) untouched = true;
+  wholeView = bounds;
+  keepWhole(map);
+}
+
 /** All maps show the same view, side by side or from tab to tab. Returns the way to leave. */
-export function shareCamera(map: MapLibreMap, firstView: Bounds): () => void {
-  const lead = (): void => {
-    if (following) return;
-    const now = { center: map.getCenter().toArray(), zoom: map.getZoom() };
-    if (camera && JSON.stringify(now) !== JSON.stringify(camera)) untouched = false;
-    camera = now;
-    following = true;
-    for (const other of maps) if (other !== map) other.jumpTo(camera);
-    following = false;
-  };
-  const refit = (): void => {
-    if (!untouched) return;
-    fit(map, firstView, { duration: 0 });
-    lead();
-    untouched = true;
-  };
+export function shareCamera(map: MapLibreMap): () => void {
   if (camera) map.jumpTo(camera);
-  refit();
   maps.add(map);
-  const subscriptions = [map.on("move", lead), map.on("resize", refit)];
+  const subscriptions = [map.on("move", () => lead(map)), map.on("resize", () => keepWhole(map))];
   return () => {
     maps.delete(map);
     for (const subscription of subscriptions) subscription.unsubscribe();

@@ -28,7 +28,7 @@ const selectionStyles: ShapeStyle[] = [
 /** Over a filled plot, its cover in ink that suits the fill. Over the photo, only where a label hides little. */
 function labelStyles(range: Range | undefined, filled: boolean, sidePx: number): ShapeStyle[] {
   const roomy = sidePx >= ROOMY_PX;
-  if (!roomy && !(filled && sidePx >= FIGURE_ROOM_PX)) return [];
+  if (!roomy && !((filled || !range) && sidePx >= FIGURE_ROOM_PX)) return [];
   const [low, high] = range ?? [0, 1];
   const layout = {
     "text-field": ["get", roomy ? "full" : "brief"],
@@ -80,7 +80,7 @@ export function PlotLayer({ shapes, cover, filled = false, selectable = true }: 
         properties: {
           percent,
           full: shape.properties.label + (percents ? `\n${formatPercent(percent)}` : ""),
-          brief: percent === null ? "" : `${percent.toFixed(percent < 10 ? 1 : 0)}%`,
+          brief: percent === null ? shape.properties.label : `${percent.toFixed(percent < 10 ? 1 : 0)}%`,
         },
       });
       sides.push(Math.min(east - west, north - south));

@@ -23,7 +23,7 @@ async function removePlots(project: string): Promise<void> {
 
 export function PlotsSection(): ReactNode {
   const { path: project, plots, inset, fieldBook } = useProject();
-  const { error } = usePlotShapes();
+  const { shapes, error } = usePlotShapes();
   const edit = (changes: { inset?: number; fieldBook?: string }): void =>
     attempt(async () => rememberProject(await run("project.edit", { project, ...changes })));
   if (!plots) {
@@ -68,6 +68,7 @@ export function PlotsSection(): ReactNode {
         )}
       </ul>
       <NumberField label="Border to leave out (m)" min={0} value={inset} onChange={(value) => edit({ inset: value })} />
+      {shapes?.features.length === 0 && <Callout tone="warning">None of them lies on this flight.</Callout>}
       {error && <Callout tone="error">{error.message}</Callout>}
     </Section>
   );
