@@ -5,13 +5,14 @@ const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
 
 /** Progress and warnings, on standard error. */
-export interface Reporter extends Pick<Context, "progress" | "warn"> {
+export interface Reporter extends Required<Pick<Context, "progress" | "warn" | "log">> {
   end: () => void;
 }
 
 export const quietReporter: Reporter = {
   progress: () => {},
   warn: (message) => console.error(`warning: ${message}`),
+  log: (line) => console.error(line),
   end: () => {},
 };
 
@@ -31,6 +32,10 @@ export async function terminalReporter(): Promise<Reporter> {
     warn(message) {
       line.clear();
       quietReporter.warn(message);
+    },
+    log(text) {
+      line.clear();
+      quietReporter.log(text);
     },
     end: () => line.clear(),
   };

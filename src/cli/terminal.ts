@@ -26,7 +26,7 @@ export async function runInTerminal<Name extends CommandName>(
   const reporter: Reporter = process.stderr.isTTY ? await terminalReporter() : quietReporter;
   const signal = abortOnInterrupt();
   try {
-    const output = await run(input, { progress: reporter.progress, warn: reporter.warn, signal }).finally(reporter.end);
+    const output = await run(input, { ...reporter, signal }).finally(reporter.end);
     console.log(text && !json ? text(output) : JSON.stringify(output, null, 2));
   } catch (error) {
     if (!signal.aborted) throw error;

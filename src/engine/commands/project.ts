@@ -1,14 +1,12 @@
 import type { projectCommands } from "../../shared/commands/project.ts";
 import type { ProjectView } from "../../shared/project.ts";
-import { openFlight } from "../imagery/flight.ts";
-import { buildOverview } from "../imagery/overview.ts";
-import { addFlight, editFlight, existingImagePath, flightNamed, flightOfImage } from "../projects/flights.ts";
-import { loadProject, overviewPath, removeFlight } from "../projects/flights.ts";
+import { addFlight, editFlight, flightNamed, flightOfImage, loadProject, removeFlight } from "../projects/flights.ts";
 import { listFolder } from "../projects/folders.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import { exportResults, measureFlights } from "../projects/measuring.ts";
 import { addModel } from "../projects/models.ts";
 import { newProject, openPath, openSample } from "../projects/opening.ts";
+import { cacheOverview } from "../projects/overviews.ts";
 import { plotShapes, setFieldBook, setPlots } from "../projects/plots.ts";
 import { recentProjects, remember } from "../projects/recent.ts";
 import { resultDetails, resultNamed } from "../projects/results.ts";
@@ -61,13 +59,9 @@ export const handlers: Handlers<keyof typeof projectCommands> = {
   },
   "project.remove-flight": { run: async (input) => projectView(await removeFlight(...(await flightIn(input)))), text },
   "project.overviews": {
-    async run(input, { progress, signal }) {
-      const [project, record] = await flightIn(input);
-      await using flight = await openFlight(existingImagePath(project, record), record.options, "display");
-      const label = `Preparing ${record.name} for the map`;
-      if (record.needsOverview) {
-        await buildOverview(flight, overviewPath(project, record), signal, (fraction) => progress({ label, fraction }));
-      }
+    async run(input, context) {
+      const [project, flight] = await flightIn(input);
+      await cacheOverview(project, flight, context);
       return projectView(project);
     },
     text,

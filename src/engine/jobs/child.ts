@@ -37,8 +37,13 @@ async function start(id: number, task: Task): Promise<void> {
   }
 }
 
+function hangUp(): void {
+  if (process.connected) process.disconnect?.();
+}
+
 process.on("message", (message: ToChild) => {
-  if (message.type === "abort") running.get(message.id)?.abort();
+  if (message.type === "end") hangUp();
+  else if (message.type === "abort") running.get(message.id)?.abort();
   else void start(message.id, message);
 });
 

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { constants } from "node:os";
 import type { Job } from "../../shared/api.ts";
 import type { CommandName } from "../../shared/commands/index.ts";
 import { failureOf } from "../../shared/failure.ts";
@@ -20,7 +19,7 @@ class RunningJob {
   /** Settles, and never rejects, once `view` has its final state. */
   readonly ended: Promise<void>;
   mask: GrowingMask | null = null;
-  readonly #process = new TaskProcess(constants.priority.PRIORITY_BELOW_NORMAL);
+  readonly #process = new TaskProcess().giveWay();
   readonly #controller = new AbortController();
   #announcement: NodeJS.Timeout | undefined;
 

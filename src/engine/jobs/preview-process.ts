@@ -1,4 +1,3 @@
-import { constants } from "node:os";
 import type { Context } from "../commands/handler.ts";
 import type { Task } from "./messages.ts";
 import { TaskProcess } from "./task-process.ts";
@@ -7,7 +6,7 @@ let current: TaskProcess | undefined;
 
 /** Performs a task in the one process that keeps networks warm. It starts on first use, and again if it has died. */
 export function inPreviewProcess(task: Task, context: Context): Promise<unknown> {
-  if (!current || current.ended) current = new TaskProcess(constants.priority.PRIORITY_BELOW_NORMAL);
+  if (!current || current.ended) current = new TaskProcess();
   return current.perform(task, context);
 }
 

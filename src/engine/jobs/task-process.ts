@@ -1,10 +1,12 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { setPriority } from "node:os";
+import { constants, setPriority } from "node:os";
 import { errorOf } from "../../shared/failure.ts";
 import type { Context } from "../commands/handler.ts";
 import { siblingModule } from "../installation.ts";
 import type { FromChild, Report, Task, ToChild } from "./messages.ts";
 
+/** Unix's "below normal" would all but stop a job on a busy machine; Windows has no step above it. */
+const BACKGROUND_PRIORITY = process.platform === "win32" ? constants.priority.PRIORITY_BELOW_NORMAL : 4;
 const CRASHED = "The work ended unexpectedly, perhaps for lack of memory. Earlier results are intact.";
 
 /** A process that performs tasks for the server, so that neither a network nor a crash can hold up the map. */
@@ -14,13 +16,11 @@ export class TaskProcess {
   #lastId = 0;
   #ended = false;
 
-  /** `priority` is one of `os.constants.priority`. */
-  constructor(priority: number) {
+  constructor() {
     this.#child = fork(siblingModule(import.meta.url, "child"), {
       serialization: "advanced",
       stdio: ["ignore", process.stderr, process.stderr, "ipc"],
     });
-    if (this.#child.pid) lowerPriority(this.#child.pid, priority);
     this.#child.on("message", (message: FromChild) => this.#listeners.get(message.id)?.(message));
     this.#child.on("error", () => this.#failAll());
     this.#child.on("exit", () => this.#failAll());
@@ -53,9 +53,20 @@ export class TaskProcess {
     }
   }
 
-  /** Lets the process tidy up and end by itself. */
+  /** So that the map stays quick while this process has every core busy. */
+  giveWay(): this {
+    try {
+      if (this.#child.pid) setPriority(this.#child.pid, BACKGROUND_PRIORITY);
+    } catch {
+      // The engine itself already runs lower than that.
+    }
+    return this;
+  }
+
+  /** Lets the process tidy up and end. It hangs up itself: `disconnect` here never completes in mid-message. */
   release(): void {
-    if (this.#child.connected) this.#child.disconnect();
+    if (!this.#ended) this.#send({ type: "end" });
+    this.#ended = true;
   }
 
   kill(): void {
@@ -63,7 +74,8 @@ export class TaskProcess {
   }
 
   #send(message: ToChild): void {
-    this.#child.send(message);
+    // A process that has died is noticed by its exit.
+    this.#child.send(message, () => {});
   }
 
   #failAll(): void {
@@ -71,13 +83,5 @@ export class TaskProcess {
     for (const listener of this.#listeners.values()) {
       listener({ type: "failed", failure: { kind: "internal", message: CRASHED } });
     }
-  }
-}
-
-function lowerPriority(pid: number, priority: number): void {
-  try {
-    setPriority(pid, priority);
-  } catch {
-    // The engine itself already runs lower than that.
   }
 }

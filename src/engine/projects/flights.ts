@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, parse, resolve } from "node:path";
+import { basename, dirname, parse, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import { InputError } from "../../shared/errors.ts";
 import { type FlightOptions, flightOptionsSchema } from "../../shared/flight.ts";
 import { contentOf, versionOf } from "./fingerprint.ts";
 import { type FlightRecord, type Frame, type Inspection, newId, type Project } from "./format.ts";
 import { flightStamp, inspectFlight, portablePath } from "./inspection.ts";
-import { editProject, entryFolder, readProject } from "./store.ts";
+import { editProject, readProject } from "./store.ts";
 
 export interface FlightDetails extends FlightOptions {
   name?: string;
@@ -33,10 +33,6 @@ export function existingImagePath(project: Project, flight: FlightRecord): strin
   throw new InputError(
     `${path}: the flight "${flight.name}" is no longer there. Connect its drive, or say where it is now.`,
   );
-}
-
-export function overviewPath(project: Project, flight: FlightRecord): string {
-  return join(entryFolder(project, "cache", flight.id), `overview-${flight.version}.tif`);
 }
 
 function locate(project: Project, image: string): Pick<FlightRecord, "image" | "lastSeenAt"> {

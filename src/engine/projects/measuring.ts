@@ -11,8 +11,15 @@ import { existingImagePath, fileStem, flightNamed, loadProject } from "./flights
 import type { FlightRecord, Project, ResultRecord } from "./format.ts";
 import { modelPath, nameInProject } from "./models.ts";
 import { fieldBookPath, placedOn, plotsPath, projectPlots } from "./plots.ts";
-import { classRasterPath, DETAILS_FILE, plotsVersion, resultNamed, resultsOf } from "./results.ts";
-import { type SavedDetails, staleness } from "./results.ts";
+import {
+  classRasterPath,
+  DETAILS_FILE,
+  plotsVersion,
+  resultNamed,
+  resultsOf,
+  type SavedDetails,
+  staleness,
+} from "./results.ts";
 import { addEntry } from "./store.ts";
 import { flightsByDate } from "./view.ts";
 

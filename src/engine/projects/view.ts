@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import type { FlightView, ProjectView } from "../../shared/project.ts";
 import { versionOf } from "./fingerprint.ts";
-import { imagePath, overviewPath } from "./flights.ts";
+import { imagePath } from "./flights.ts";
 import type { FlightRecord, Project } from "./format.ts";
 import { modelsOf } from "./models.ts";
+import { overviewPath } from "./overviews.ts";
 import { resultsOf, resultView } from "./results.ts";
 
 function flightView(project: Project, flight: FlightRecord): FlightView {

@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { serveStatic } from "@hono/node-server/serve-static";
-import { Hono } from "hono";
+import { Hono, type MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { Failure } from "../../shared/api.ts";
 import { InputError, messageOf } from "../../shared/errors.ts";
@@ -30,6 +30,12 @@ function failureResponse(error: Error, signal: AbortSignal): Response {
   return Response.json(failure, { status: failure.kind === "input" ? 400 : 500 });
 }
 
+function pageFiles(base: string): MiddlewareHandler {
+  if (existsSync(pageFolder))
+    return serveStatic({ root: pageFolder, rewriteRequestPath: (path) => path.slice(base.length) });
+  return () => Promise.reject(new HTTPException(404, { message: "The interface is not built. Run npm start." }));
+}
+
 function appFor(token: string): Hono {
   const base = `/${token}`;
   return new Hono()
@@ -37,10 +43,9 @@ function appFor(token: string): Hono {
     .route(`${base}/api`, api)
     .route(`${base}/tiles`, tiles)
     .get(base, (c) => c.redirect(`${base}/`))
-    .get(`${base}/*`, serveStatic({ root: pageFolder, rewriteRequestPath: (path) => path.slice(base.length) }))
+    .get(`${base}/*`, pageFiles(base))
     .all("*", () => {
-      const message = existsSync(pageFolder) ? "There is no such page." : "The interface is not built: run npm start.";
-      throw new HTTPException(404, { message });
+      throw new HTTPException(404, { message: "There is no such page." });
     })
     .onError((error, c) => failureResponse(error, c.req.raw.signal));
 }
