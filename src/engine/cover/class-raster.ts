@@ -24,7 +24,7 @@ export function createClassRaster(
   classes: CoverClass[],
   made?: Provenance,
 ): ClassRasterWriter {
-  const dataset = createRaster(path, grid, 1, gdal.GDT_Byte, ["BLOCKXSIZE=512", "BLOCKYSIZE=512"]);
+  let dataset = createRaster(path, grid, 1, gdal.GDT_Byte, ["BLOCKXSIZE=512", "BLOCKYSIZE=512"]);
   const band = dataset.bands.get(1);
   const palette = new gdal.ColorTable(gdal.GPI_RGB);
   for (const [index, { colour }] of classes.entries()) {
@@ -42,7 +42,9 @@ export function createClassRaster(
       await band.flushAsync();
     },
     finish: async (meanwhile) => {
-      await dataset.flushAsync();
+      // A flush can leave the index of the blocks unwritten, and another handle would then see only nodata.
+      withGdalErrors(() => dataset.close());
+      dataset = gdal.open(path, "r+", "GTiff");
       // Overviews are appended to the file, so they leave alone all that this second handle reads.
       using finished = openClassRaster(path);
       // Nearest keeps each class's share, where the mode would wipe out seedlings.
