@@ -5,7 +5,7 @@ import { liveNodes } from "./onnx.ts";
 import { mul, sub } from "./operators.ts";
 import { Random } from "./random.ts";
 import { Scope, type Parameter, type Purpose, type Weights } from "./scope.ts";
-import { elementCount, fixed } from "./shape.ts";
+import { elementCount, fixed, sameShape } from "./shape.ts";
 import { perChannel, resize, sizeOf } from "./spatial.ts";
 
 /** All that decides a network's graph. */
@@ -39,7 +39,7 @@ export function once(make: (parameter: Parameter) => Tensor): (parameter: Parame
   const made = new Map<string, Tensor>();
   return (parameter) => {
     const tensor = made.get(parameter.name) ?? make(parameter);
-    if (tensor.shape.join() !== parameter.shape.join()) throw new Error(`${parameter.name} is used with two shapes`);
+    if (!sameShape(tensor.shape, parameter.shape)) throw new Error(`${parameter.name} is used with two shapes`);
     made.set(parameter.name, tensor);
     return tensor;
   };

@@ -110,8 +110,8 @@ export class Batches {
     const step = free("scale") ? random.factor(1.4) : 1;
     const [cos, sin] = [Math.cos(angle) * step, Math.sin(angle) * step];
     const [flipX, flipY] = [0, 1].map(() => (this.#uses("flips") && random.chance(0.5) ? -1 : 1));
-    const tilt = (): number => (free("perspective") ? random.uniform(-0.15, 0.15) / this.#options.tilePx : 0);
-    return { across: [cos * flipX, sin * flipX], down: [-sin * flipY, cos * flipY], tilt: [tilt(), tilt()] };
+    const tilt = free("perspective") ? random.uniform(-0.2, 0.2) / this.#options.tilePx : 0;
+    return { across: [cos * flipX, sin * flipX], down: [-sin * flipY, cos * flipY], tilt };
   }
 }
 

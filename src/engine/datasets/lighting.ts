@@ -32,8 +32,8 @@ function toneCurve(random: Random, { brightness, contrast }: LightingChanges): U
   );
 }
 
-/** How deep in a cast shadow each pixel lies, from 0 to 1: where a sum of waves is high. */
-function shadow(random: Random, side: number): Float32Array {
+/** How deep in a cast shadow each pixel lies, from 0 to 255: where a sum of waves is high. */
+function shadow(random: Random, side: number): Uint8Array {
   const depth = new Float32Array(side * side);
   const scale = random.factor(3) * 0.06;
   for (let wave = 0; wave < 3; wave++) {
@@ -44,26 +44,43 @@ function shadow(random: Random, side: number): Float32Array {
     for (let y = 0, at = 0; y < side; y++) for (let x = 0; x < side; x++, at++) depth[at] += across[x] * down[y];
   }
   const sharpness = random.factor(3) * 4;
-  for (let at = 0; at < depth.length; at++) depth[at] = Math.min(1, Math.max(0, depth[at] * sharpness));
-  return depth;
+  const clamped = new Uint8ClampedArray(depth.length);
+  for (let at = 0; at < depth.length; at++) clamped[at] = 255 * sharpness * depth[at];
+  return new Uint8Array(clamped.buffer);
 }
+
+/** In whole numbers, for speed: `matrix`, `shade` and `loss` are in 256ths, and a tone step is half a level. */
+function writePlane(
+  plane: Uint8Array,
+  tile: Int32Array,
+  matrix: Int32Array,
+  tone: Uint8ClampedArray,
+  shade: Uint8Array,
+  loss: number,
+): void {
+  const fromRed = matrix[0];
+  const fromGreen = matrix[1];
+  const fromBlue = matrix[2];
+  for (let at = 0; at < tile.length; at++) {
+    const pixel = tile[at];
+    const mixed = fromRed * (pixel & 255) + fromGreen * ((pixel >> 8) & 255) + fromBlue * ((pixel >> 16) & 255);
+    const step = (mixed * (256 - ((shade[at] * loss) >> 8)) + 16384) >> 15;
+    plane[at] = tone[step < 0 ? 0 : step < TONE_STEPS ? step : TONE_STEPS - 1];
+  }
+}
+
+/** Shade is lit by the sky, so it loses more red than blue. */
+const SHADE_LOSS = [1, 0.96, 0.89];
 
 /** Writes a tile's colours as three planes, as another camera would see them in other light. */
 export function relight(tile: Int32Array, planes: Uint8Array, changes: LightingChanges, random: Random): void {
   const count = tile.length;
-  const [rr, rg, rb, gr, gg, gb, br, bg, bb] = colourMatrix(random, changes.colour);
+  const matrix = Int32Array.from(colourMatrix(random, changes.colour), (value) => Math.round(256 * value));
   const tone = toneCurve(random, changes);
-  const shaded = changes.shade > 0 && random.chance(0.25) ? shadow(random, Math.sqrt(count)) : null;
+  const shade = changes.shade > 0 && random.chance(0.25) ? shadow(random, Math.sqrt(count)) : new Uint8Array(count);
   const darkening = random.uniform(0.25, 0.7);
-  const toned = (value: number): number => tone[value <= 0 ? 0 : Math.min(TONE_STEPS - 1, (2 * value + 0.5) | 0)];
-  for (let at = 0; at < count; at++) {
-    const red = tile[at] & 255;
-    const green = (tile[at] >> 8) & 255;
-    const blue = (tile[at] >> 16) & 255;
-    const lost = shaded ? shaded[at] * darkening : 0;
-    // Shade is lit by the sky, so it loses more red than blue.
-    planes[at] = toned((rr * red + rg * green + rb * blue) * (1 - lost));
-    planes[count + at] = toned((gr * red + gg * green + gb * blue) * (1 - 0.96 * lost));
-    planes[2 * count + at] = toned((br * red + bg * green + bb * blue) * (1 - 0.89 * lost));
+  for (const [band, loss] of SHADE_LOSS.entries()) {
+    const plane = planes.subarray(band * count, (band + 1) * count);
+    writePlane(plane, tile, matrix.subarray(3 * band), tone, shade, Math.round(256 * loss * darkening));
   }
 }

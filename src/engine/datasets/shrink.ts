@@ -15,8 +15,11 @@ export function shrink(sample: Sample, factor: number, classCount: number): Samp
   let plantArea = 0;
   for (let at = 0; at < pixels.length; at++) {
     const corner = Math.floor(at / width) * factor * sample.width + (at % width) * factor;
-    let [red, green, blue, labelled] = [0, 0, 0, 0];
-    votes.fill(0);
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    let labelled = 0;
+    for (let index = 0; index < classCount; index++) votes[index] = 0;
     for (let row = 0; row < rows; row++) {
       for (let i = corner + row * sample.width, end = i + columns; i < end; i++) {
         const pixel = sample.pixels[i];

@@ -8,8 +8,8 @@ export interface View {
   /** The step in the sample for one pixel across the tile, and for one pixel down it. */
   across: readonly [number, number];
   down: readonly [number, number];
-  /** Perspective: the change in distance for one pixel across and down. */
-  tilt: readonly [number, number];
+  /** Perspective: the change in distance for one pixel down the tile. */
+  tilt: number;
 }
 
 function mirrored(index: number, length: number): number {
@@ -20,44 +20,57 @@ function mirrored(index: number, length: number): number {
 
 /** Red and blue are mixed in one multiplication. `share` is b's, out of 256. */
 function mix(a: number, b: number, share: number): number {
-  const redBlue = Math.imul(a & 0xff00ff, 256 - share) + Math.imul(b & 0xff00ff, share) + 0x800080;
-  const green = (a & 0xff00) * (256 - share) + (b & 0xff00) * share + 0x8000;
-  return ((redBlue >>> 8) & 0xff00ff) | ((green >>> 8) & 0xff00);
+  const redBlue = (Math.imul(a & 0xff00ff, 256 - share) + Math.imul(b & 0xff00ff, share) + 0x800080) | 0;
+  const green = (Math.imul(a & 0xff00, 256 - share) + Math.imul(b & 0xff00, share) + 0x8000) | 0;
+  return ((redBlue >> 8) & 0xff00ff) | ((green >> 8) & 0xff00);
+}
+
+/** Of four pixels in a square, the label with most weight at `dx` and `dy`, out of 256, from the first. */
+function vote(a: number, b: number, c: number, d: number, dx: number, dy: number): number {
+  const nearest = dy < 128 ? (dx < 128 ? a : b) : dx < 128 ? c : d;
+  const above = (a === nearest ? 256 - dx : 0) + (b === nearest ? dx : 0);
+  const below = (c === nearest ? 256 - dx : 0) + (d === nearest ? dx : 0);
+  if (above * (256 - dy) + below * dy >= 128 * 256) return nearest;
+  return a !== nearest ? a : b !== nearest ? b : c !== nearest ? c : d;
+}
+
+/** Fills a row of a tile from a straight line in the sample. Positions and steps are in 65,536ths of a pixel. */
+function sampleLine({ width, height, pixels }: Sample, row: Int32Array, line: Int32Array): void {
+  const stepX = line[2];
+  const stepY = line[3];
+  for (let at = 0, x = line[0], y = line[1]; at < row.length; at++, x = (x + stepX) | 0, y = (y + stepY) | 0) {
+    const left = mirrored(x >> 16, width);
+    const top = Math.imul(mirrored(y >> 16, height), width);
+    const a = pixels[top + left];
+    const dx = (x >> 8) & 255;
+    const dy = (y >> 8) & 255;
+    if ((dx | dy) === 0) {
+      row[at] = a;
+      continue;
+    }
+    const right = mirrored((x >> 16) + 1, width);
+    const bottom = Math.imul(mirrored((y >> 16) + 1, height), width);
+    const b = pixels[top + right];
+    const c = pixels[bottom + left];
+    const d = pixels[bottom + right];
+    const label =
+      ((a ^ b) | (a ^ c) | (a ^ d)) >> 24 === 0 ? a >> 24 : vote(a >> 24, b >> 24, c >> 24, d >> 24, dx, dy);
+    row[at] = mix(mix(a, b, dx), mix(c, d, dx), dy) | (label << 24);
+  }
 }
 
 /** Cuts a tile from a sample, which is mirrored beyond its edges. Colours are interpolated, and labels voted on. */
-export function warp(sample: Sample, view: View, side: number): Int32Array {
-  const { width, height, pixels } = sample;
+export function warp(sample: Sample, { x, y, across, down, tilt }: View, side: number): Int32Array {
   const tile = new Int32Array(side * side);
-  const [[acrossX, acrossY], [downX, downY], [tiltX, tiltY]] = [view.across, view.down, view.tilt];
-  for (let v = -side / 2, at = 0; v < side / 2; v++) {
-    for (let u = -side / 2; u < side / 2; u++, at++) {
-      const nearness = 256 / (1 + tiltX * u + tiltY * v);
-      const x = Math.floor(view.x * 256 + (acrossX * u + downX * v) * nearness + 0.5) | 0;
-      const y = Math.floor(view.y * 256 + (acrossY * u + downY * v) * nearness + 0.5) | 0;
-      const left = mirrored(x >> 8, width);
-      const top = mirrored(y >> 8, height) * width;
-      const a = pixels[top + left];
-      const dx = x & 255;
-      const dy = y & 255;
-      if (dx === 0 && dy === 0) {
-        tile[at] = a;
-        continue;
-      }
-      const right = mirrored((x >> 8) + 1, width);
-      const bottom = mirrored((y >> 8) + 1, height) * width;
-      const b = pixels[top + right];
-      const c = pixels[bottom + left];
-      const d = pixels[bottom + right];
-      let label = (dy < 128 ? (dx < 128 ? a : b) : dx < 128 ? c : d) >>> 24;
-      if (((a ^ b) | (a ^ c) | (a ^ d)) >>> 24 !== 0) {
-        const above = (a >>> 24 === label ? 256 - dx : 0) + (b >>> 24 === label ? dx : 0);
-        const below = (c >>> 24 === label ? 256 - dx : 0) + (d >>> 24 === label ? dx : 0);
-        const outvoted = above * (256 - dy) + below * dy < 128 * 256;
-        if (outvoted) label = (a >>> 24 !== label ? a : b >>> 24 !== label ? b : c >>> 24 !== label ? c : d) >>> 24;
-      }
-      tile[at] = mix(mix(a, b, dx), mix(c, d, dx), dy) | (label << 24);
-    }
+  const line = new Int32Array(4);
+  const half = side >> 1;
+  for (let row = 0; row < side; row++) {
+    const scale = 65536 / (1 + tilt * (row - half));
+    line[0] = Math.round(x * 65536 + (down[0] * (row - half) - across[0] * half) * scale);
+    line[1] = Math.round(y * 65536 + (down[1] * (row - half) - across[1] * half) * scale);
+    line[2] = Math.round(across[0] * scale);
+    line[3] = Math.round(across[1] * scale);
+    sampleLine(sample, tile.subarray(row * side, (row + 1) * side), line);
   }
   return tile;
 }

@@ -48,7 +48,7 @@ export function encodeTrained({
   const metadata = {
     model_type: "Segmentor",
     description,
-    class_names: { ...classes },
+    class_names: Object.fromEntries(classes.entries()),
     tile_size: side,
     tiles_overlap: (200 * (fixedSize ? 16 : marginPx)) / side,
     seg_small_segment: 0,

@@ -28,5 +28,5 @@ export interface Architecture {
   /** The peak learning rate for Adam and AdamW from random weights. */
   learningRate?: number;
   /** `image` is N×3×H×W, standardised as for ImageNet. Training and export call the same function. */
-  build(scope: Scope, image: Tensor, classCount: number, size: NetworkSize): Heads;
+  build: (scope: Scope, image: Tensor, classCount: number, size: NetworkSize) => Heads;
 }
