@@ -1,4 +1,4 @@
-import { existsSync, statSync, writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as gdal from "./gdal.js";
 import { activate, findProgram, npm, root, say, SetupError } from "./shell.js";
@@ -50,8 +50,12 @@ function install() {
  * @param {Runtime} runtime
  */
 function stampOf(runtime) {
-  const nodeBytes = existsSync(runtime.node) && statSync(runtime.node).size;
-  return JSON.stringify({ runtime, nodeBytes, lockfile: fingerprint(root, ["package-lock.json"]) });
+  const node = statSync(runtime.node, { throwIfNoEntry: false });
+  return JSON.stringify({
+    runtime,
+    node: [node?.size, node?.mtimeMs],
+    lockfile: fingerprint(root, ["package-lock.json"]),
+  });
 }
 
 /** @returns {Runtime | null} */
