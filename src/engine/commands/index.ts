@@ -1,4 +1,8 @@
+import { comparingCommands } from "../../shared/commands/comparing.ts";
 import { coverCommands } from "../../shared/commands/cover.ts";
+import { datasetCommands } from "../../shared/commands/dataset.ts";
+import { evaluationCommands } from "../../shared/commands/evaluation.ts";
+import { gridCommands } from "../../shared/commands/grid.ts";
 import { type CommandInput, type CommandName, type CommandOutput, commands } from "../../shared/commands/index.ts";
 import { projectCommands } from "../../shared/commands/project.ts";
 import { serveCommands } from "../../shared/commands/serve.ts";
@@ -20,8 +24,12 @@ function area<Name extends CommandName>(
 
 /** An area's code is loaded when one of its commands runs, so no command pays for another's libraries. */
 const areas = [
+  area(comparingCommands, () => import("./comparing.ts")),
   area(coverCommands, () => import("./cover.ts")),
+  area(datasetCommands, () => import("./dataset.ts")),
+  area(evaluationCommands, () => import("./evaluation.ts")),
   area(projectCommands, () => import("./project.ts")),
+  area(gridCommands, () => import("./grid.ts")),
   area(serveCommands, () => import("./serve.ts")),
   area(trainingCommands, () => import("./training.ts")),
 ];

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../shared/errors.ts";
+import type { FlightOptions } from "../../shared/flight.ts";
 import type { Dataset } from "./labelled.ts";
 import { openLabelMeFolder } from "./labelme-folder.ts";
 import { openMaskFolder } from "./mask-folder.ts";
@@ -9,11 +10,11 @@ const FORMS = "a folder of images/, masks/ and classes.txt, or a folder of Label
 
 const hasMasks = (folder: string): boolean => existsSync(join(folder, "masks"));
 
-export async function openDataset(path: string): Promise<Dataset> {
+export async function openDataset(path: string, options: FlightOptions = {}): Promise<Dataset> {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`${path}: no such folder. A data set is ${FORMS}.`);
   }
-  const dataset = hasMasks(path) ? await openMaskFolder(path) : openLabelMeFolder(path);
+  const dataset = hasMasks(path) ? await openMaskFolder(path, options) : openLabelMeFolder(path, options);
   if (dataset) return dataset;
   const inner = readdirSync(path)
     .map((name) => join(path, name))

@@ -3,13 +3,9 @@ import { join, parse } from "node:path";
 import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import { inputFile } from "../files/input.ts";
+import { classKey, IGNORED_LABEL, naturalOrder } from "./class-names.ts";
 
 export const IMAGE_ENDING: RegExp = /\.(jpe?g|png|tiff?|bmp|vrt)$/i;
-
-/** LabelMe's label for pixels that are to be left out. */
-export const IGNORED_LABEL = "__ignore__";
-
-const naturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 /** A folder's visible files with the ending, in natural order. */
 export function filesIn(folder: string, ending: RegExp): string[] {
@@ -20,15 +16,6 @@ export function filesIn(folder: string, ending: RegExp): string[] {
 }
 
 export const stemOf = (path: string): string => parse(path).name.normalize();
-
-/** Class names are the same whatever their letter case and spacing. */
-export const classKey = (name: string): string =>
-  name
-    .normalize()
-    .trim()
-    .toLowerCase()
-    .replace(/[\s_-]+/g, " ")
-    .trim();
 
 /** The folder's `classes.txt`, or LabelMe's `labels.txt`: a name to a line, in index order. */
 export function classListIn(folder: string): string[] | null {

@@ -2,18 +2,12 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve, win32 } from "node:path";
 import { InputError } from "../../shared/errors.ts";
+import type { FlightOptions } from "../../shared/flight.ts";
 import { openFlight } from "../imagery/flight.ts";
+import { type DrawnClasses, drawnClasses } from "./class-names.ts";
 import { classListIn, filesIn, IMAGE_ENDING, stemOf } from "./folders.ts";
 import { type Dataset, type LabelledImage, labelledImage } from "./labelled.ts";
-import {
-  checkDrawnOn,
-  type DrawnClasses,
-  drawnClasses,
-  drawnSize,
-  type LabelMeFile,
-  labelMeReader,
-  readLabelMe,
-} from "./labelme.ts";
+import { checkDrawnOn, drawnSize, type LabelMeFile, labelMeReader, readLabelMe } from "./labelme.ts";
 import { turnedUpright } from "./upright.ts";
 
 /** `imagePath` is often stale, or from another system, so its last part and the file's own name are tried too. */
@@ -28,7 +22,12 @@ function findImage({ path, imagePath }: LabelMeFile, images: string[]): string |
   return existsSync(relative) ? relative : undefined;
 }
 
-async function openDrawn(path: string, imagePath: string | undefined, classes: DrawnClasses): Promise<LabelledImage> {
+async function openDrawn(
+  path: string,
+  imagePath: string | undefined,
+  classes: DrawnClasses,
+  options: FlightOptions,
+): Promise<LabelledImage> {
   const file = readLabelMe(path)!;
   await using opened = new AsyncDisposableStack();
   if (!imagePath) {
@@ -38,7 +37,7 @@ async function openDrawn(path: string, imagePath: string | undefined, classes: D
     imagePath = join(scratch, `image of ${basename(path)}`);
     writeFileSync(imagePath, file.imageData ?? "", "base64");
   }
-  const photo = opened.use(await openFlight(imagePath));
+  const photo = opened.use(await openFlight(imagePath, options));
   const read = labelMeReader(file, classes);
   const turned = turnedUpright(read, drawnSize(file, photo), photo);
   if (!turned) checkDrawnOn(file, photo, photo.path);
@@ -46,7 +45,7 @@ async function openDrawn(path: string, imagePath: string | undefined, classes: D
 }
 
 /** A folder of LabelMe or AnyLabeling files. Null if it holds none. */
-export function openLabelMeFolder(path: string): Dataset | null {
+export function openLabelMeFolder(path: string, options: FlightOptions): Dataset | null {
   const images = filesIn(path, IMAGE_ENDING);
   // Only what is small is kept, since each file may hold its whole image.
   const files = filesIn(path, /\.json$/i).flatMap((each) => {
@@ -68,6 +67,9 @@ export function openLabelMeFolder(path: string): Dataset | null {
     path,
     classes: drawn.classes,
     notes: [...files.flatMap(({ notes }) => notes), ...drawn.notes],
-    items: files.map((file) => ({ name: stemOf(file.path), open: () => openDrawn(file.path, file.image, drawn) })),
+    items: files.map((file) => ({
+      name: stemOf(file.path),
+      open: () => openDrawn(file.path, file.image, drawn, options),
+    })),
   };
 }

@@ -2,12 +2,11 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { InputError } from "../../shared/errors.ts";
-import { NO_CLASS } from "../../shared/model.ts";
 import { inputFile } from "../files/input.ts";
 import { gdal } from "../gdal.ts";
 import type { Point } from "../../shared/frame.ts";
 import { pixelCount, type Size } from "../imagery/window.ts";
-import { classKey, IGNORED_LABEL } from "./folders.ts";
+import { type DrawnClasses, drawnValue } from "./class-names.ts";
 import type { LabelReader } from "./labelled.ts";
 import { disc, paintShape, polygon, rectangle, type Shape, stamp, stroke } from "./shapes.ts";
 
@@ -110,47 +109,8 @@ export function readLabelMe(path: string): LabelMeFile | null {
   return { path, ...image, drawn, notes };
 }
 
-export const isBackground = (name: string): boolean => /^(background|soil|bare soil|bare ground)$/.test(classKey(name));
-
-export interface DrawnClasses {
-  classes: string[];
-  /** The value of pixels that no shape covers. */
-  undrawn: number;
-  notes: string[];
-}
-
-/**
- * In LabelMe's custom, what is not drawn is background. But whoever draws the soil too has labelled only what they
- * drew, and the rest is unlabelled. Without a list, the other classes follow in alphabetical order.
- */
-export function drawnClasses(labels: string[], listed: string[] | null, path: string): DrawnClasses {
-  const names = [...new Map(labels.toReversed().map((label) => [classKey(label), label])).values()]
-    .filter((label) => label !== IGNORED_LABEL)
-    .sort(new Intl.Collator("en", { numeric: true }).compare);
-  const known = listed ?? names;
-  const unlisted = names.find((name) => !known.some((each) => classKey(each) === classKey(name)));
-  if (unlisted)
-    throw new InputError(`${path}: the label "${unlisted}" is not in the list of classes beside it. Add it.`);
-  const isDrawn = (name: string): boolean => names.some((each) => classKey(each) === classKey(name));
-  const background =
-    known.find(isBackground) ??
-    listed?.find((name, index) => index === 0 && classKey(name) === "other") ??
-    "background";
-  const classes = listed?.includes(background) ? listed : [background, ...known.filter((name) => name !== background)];
-  if (classes.length > NO_CLASS)
-    throw new InputError(`${path}: it has more than 254 labels. Give one to each class, not to each plant.`);
-  const drawsSoil = isDrawn(background) && background !== "_background_";
-  if (!drawsSoil) return { classes, undrawn: classes.indexOf(background), notes: [] };
-  return {
-    classes,
-    undrawn: NO_CLASS,
-    notes: [`${path}: ${background} is drawn, so pixels outside every shape are unlabelled.`],
-  };
-}
-
 export function labelMeReader(file: LabelMeFile, { classes, undrawn }: DrawnClasses): LabelReader {
-  const keys = classes.map(classKey);
-  const values = file.drawn.map(({ label }) => (label === IGNORED_LABEL ? NO_CLASS : keys.indexOf(classKey(label))));
+  const values = file.drawn.map(({ label }) => drawnValue(label, classes));
   return async (window) => {
     const pixels = new Uint8Array(pixelCount(window)).fill(undrawn);
     file.drawn.forEach(({ shapes }, index) => {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../shared/errors.ts";
+import type { FlightOptions } from "../../shared/flight.ts";
 import { openFlight } from "../imagery/flight.ts";
 import { classListIn, filesIn, IMAGE_ENDING, stemOf } from "./folders.ts";
 import { type Dataset, type LabelledImage, labelledImage } from "./labelled.ts";
@@ -18,9 +19,15 @@ function byStem(folder: string): Map<string, string> {
   return paths;
 }
 
-async function openPair(image: string, path: string, classCount: number, isBinary: boolean): Promise<LabelledImage> {
+async function openPair(
+  image: string,
+  path: string,
+  classCount: number,
+  isBinary: boolean,
+  options: FlightOptions,
+): Promise<LabelledImage> {
   await using opened = new AsyncDisposableStack();
-  const photo = opened.use(await openFlight(image));
+  const photo = opened.use(await openFlight(image, options));
   const mask = opened.use(new Mask(path));
   mask.whiteIsClass = isBinary;
   const read = turnedUpright(mask.read, mask.grid, photo) ?? mask.alignedTo(photo.grid, image);
@@ -28,7 +35,7 @@ async function openPair(image: string, path: string, classCount: number, isBinar
 }
 
 /** A folder of `images/`, `masks/` and `classes.txt`. */
-export async function openMaskFolder(path: string): Promise<Dataset> {
+export async function openMaskFolder(path: string, options: FlightOptions): Promise<Dataset> {
   const [images, masks] = [byStem(join(path, "images")), byStem(join(path, "masks"))];
   const classes = classListIn(path);
   if (!classes) throw new InputError(`${path}: classes.txt is missing. List the classes in it, one to a line, from 0.`);
@@ -53,7 +60,7 @@ export async function openMaskFolder(path: string): Promise<Dataset> {
     ],
     items: pairs.map(({ name, image, mask }) => ({
       name,
-      open: () => openPair(image, mask, classes.length, isBinary),
+      open: () => openPair(image, mask, classes.length, isBinary, options),
     })),
   };
 }

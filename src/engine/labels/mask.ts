@@ -1,7 +1,8 @@
 import { InputError, messageOf } from "../../shared/errors.ts";
+import type { FlightOptions } from "../../shared/flight.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import { gdal } from "../gdal.ts";
-import { applyAffine } from "../../shared/frame.ts";
+import { composeAffine } from "../../shared/frame.ts";
 import { type Grid, gridOf, sameGrid } from "../imagery/grid.ts";
 import { openRaster, readBand } from "../imagery/raster.ts";
 import { pixelCount, split, wholeOf, type Window } from "../imagery/window.ts";
@@ -9,6 +10,11 @@ import type { LabelReader } from "./labelled.ts";
 
 const GDAL_ALL_VALID = 1;
 const SURVEY_PIXELS = 2 ** 22;
+
+export function gridOfWindow({ mapFromPixel, crs }: Grid, window: Window): Omit<Grid, "ground"> {
+  const shifted = mapFromPixel && composeAffine(mapFromPixel, [window.x, 1, 0, window.y, 0, 1]);
+  return { width: window.width, height: window.height, mapFromPixel: shifted, crs };
+}
 
 /** A raster of class indices, as any program writes it: grey or palette, of any number type. */
 export class Mask implements Disposable {
@@ -24,11 +30,11 @@ export class Mask implements Disposable {
   readonly #otherColours: gdal.RasterBand[];
   readonly #holdsBytes: boolean;
 
-  constructor(path: string) {
+  constructor(path: string, options: Pick<FlightOptions, "crs" | "gsd"> = {}) {
     this.path = path;
     const dataset = (this.dataset = openRaster(path));
     const band = (this.#band = dataset.bands.get(1));
-    this.grid = gridOf(dataset, path);
+    this.grid = gridOf(dataset, path, options);
     this.#holdsBytes = band.dataType === gdal.GDT_Byte;
     this.#otherColours = dataset.bands.count() >= 3 ? [dataset.bands.get(2), dataset.bands.get(3)] : [];
     const palette = band.colorTable;
@@ -82,8 +88,7 @@ export class Mask implements Disposable {
     if (sameGrid(this.grid, grid)) return this.read;
     return async (window: Window) => {
       const target = gdal.open("", "w", "MEM", window.width, window.height, 1, gdal.GDT_Float32);
-      const [x, y] = applyAffine(mapFromPixel, [window.x, window.y]);
-      target.geoTransform = mapFromPixel.with(0, x).with(3, y);
+      target.geoTransform = gridOfWindow(grid, window).mapFromPixel;
       if (crs) target.srs = crs;
       const band = target.bands.get(1);
       band.fill(NaN);

@@ -1,5 +1,9 @@
 import type { z } from "zod";
+import { comparingCommands } from "./comparing.ts";
 import { coverCommands } from "./cover.ts";
+import { datasetCommands } from "./dataset.ts";
+import { evaluationCommands } from "./evaluation.ts";
+import { gridCommands } from "./grid.ts";
 import { projectCommands } from "./project.ts";
 import { serveCommands } from "./serve.ts";
 import { trainingCommands } from "./training.ts";
@@ -7,8 +11,12 @@ import { trainingCommands } from "./training.ts";
 /** The command table. A name with a dot, such as `project.create`, is `orthocover project create`. */
 export const commands = {
   ...coverCommands,
+  ...evaluationCommands,
   ...trainingCommands,
+  ...datasetCommands,
   ...projectCommands,
+  ...comparingCommands,
+  ...gridCommands,
   ...serveCommands,
 };
 

@@ -1,0 +1,108 @@
+import type { Compared } from "../../shared/error-maps.ts";
+import { NO_CLASS } from "../../shared/model.ts";
+import type { Window } from "../imagery/window.ts";
+import { Boundaries } from "./boundaries.ts";
+import { addDistances, directedDistances, type Distances } from "./distances.ts";
+import { PointStore } from "./point-store.ts";
+
+export interface ClassCounts {
+  areaM2: number;
+  referenceM2: number;
+  squaredError: number;
+  fromPrediction: Distances;
+  fromReference: Distances;
+}
+
+/** All that scores are made from. Counts of separate images add up. An area or error that is unknown is NaN. */
+export interface Counts {
+  /** A row for each class of the reference. */
+  confusion: number[][];
+  classes: ClassCounts[];
+}
+
+export function emptyCounts(classCount: number): Counts {
+  return {
+    confusion: Array.from({ length: classCount }, () => Array.from({ length: classCount }, () => 0)),
+    classes: Array.from({ length: classCount }, () => ({
+      areaM2: 0,
+      referenceM2: 0,
+      squaredError: 0,
+      fromPrediction: new Map(),
+      fromReference: new Map(),
+    })),
+  };
+}
+
+export function addCounts(into: Counts, from: Counts): void {
+  from.classes.forEach((counts, index) => {
+    const sum = into.classes[index];
+    from.confusion[index].forEach((pixels, column) => (into.confusion[index][column] += pixels));
+    sum.areaM2 += counts.areaM2;
+    sum.referenceM2 += counts.referenceM2;
+    sum.squaredError += counts.squaredError;
+    addDistances(sum.fromPrediction, counts.fromPrediction);
+    addDistances(sum.fromReference, counts.fromReference);
+  });
+}
+
+function squaredError(probabilities: Float32Array, reference: Uint8Array, index: number): number {
+  let sum = 0;
+  for (let i = 0, at = index * reference.length; i < reference.length; i++, at++) {
+    if (reference[i] === NO_CLASS) continue;
+    const error = probabilities[at] - (reference[i] === index ? 1 : 0);
+    sum += error * error;
+  }
+  return sum;
+}
+
+/** Counts one region from its blocks, which must arrive row by row. */
+export class Tally implements Disposable {
+  readonly #counts: Counts;
+  readonly #store: PointStore;
+  readonly #predicted: Boundaries;
+  readonly #reference: Boundaries;
+
+  constructor(region: Window, classCount: number, store: PointStore = new PointStore()) {
+    this.#counts = emptyCounts(classCount);
+    this.#store = store;
+    this.#predicted = new Boundaries(region, classCount, store);
+    this.#reference = new Boundaries(region, classCount, store);
+  }
+
+  add(window: Window, block: Compared, pixelAreaM2: number | null): void {
+    const { confusion, classes } = this.#counts;
+    const classCount = classes.length;
+    const predicted = block.predicted.slice();
+    const reference = block.reference.slice();
+    const pairs = new Uint32Array(classCount * classCount);
+    for (let i = 0; i < predicted.length; i++) {
+      if (predicted[i] === NO_CLASS || reference[i] === NO_CLASS) predicted[i] = reference[i] = NO_CLASS;
+      else pairs[reference[i] * classCount + predicted[i]]++;
+    }
+    pairs.forEach((pixels, pair) => {
+      if (!pixels) return;
+      const [row, column] = [Math.floor(pair / classCount), pair % classCount];
+      confusion[row][column] += pixels;
+      classes[row].referenceM2 += pixels * (pixelAreaM2 ?? 0);
+      classes[column].areaM2 += pixels * (pixelAreaM2 ?? 0);
+    });
+    classes.forEach((counts, index) => {
+      if (pixelAreaM2 === null) counts.areaM2 = counts.referenceM2 = NaN;
+      counts.squaredError += block.probabilities ? squaredError(block.probabilities, reference, index) : NaN;
+    });
+    this.#predicted.add(window, predicted);
+    this.#reference.add(window, reference);
+  }
+
+  finish(): Counts {
+    this.#counts.classes.forEach((counts, index) => {
+      counts.fromPrediction = directedDistances(this.#predicted.pieces[index], this.#reference.pieces[index]);
+      counts.fromReference = directedDistances(this.#reference.pieces[index], this.#predicted.pieces[index]);
+    });
+    return this.#counts;
+  }
+
+  [Symbol.dispose](): void {
+    this.#store[Symbol.dispose]();
+  }
+}

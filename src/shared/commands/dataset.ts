@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { flightOptionsSchema } from "../flight.ts";
+import { declareCommand, overwriteInput, returns } from "./declare.ts";
+import { referenceInput } from "./evaluation.ts";
+
+export interface DatasetSummary {
+  images: number;
+  classes: { name: string; pixels: number }[];
+  unlabelled_px: number;
+  notes: string[];
+}
+
+export const datasetCommands = {
+  dataset: declareCommand({
+    summary: "Cut a flight and its labels into tiles, or convert between mask folders and LabelMe",
+    example: "june.tif --labels labels.gpkg --out june-tiles",
+    runsIn: "job",
+    positionals: ["source"],
+    input: z.strictObject({
+      source: z.string().describe("A data set, or a flight whose labels are given with --labels"),
+      out: z.string().describe("Folder for the new data set"),
+      labels: z.string().optional().describe("A flight's labels: a class raster, polygons, or a LabelMe file"),
+      format: z.enum(["masks", "labelme"]).default("masks").describe("Form of the new data set"),
+      tile: z
+        .int()
+        .min(32)
+        .max(8192)
+        .optional()
+        .describe("Side of the tiles, in pixels (default: 512 for flights; photos stay whole)"),
+      classes: z
+        .string()
+        .optional()
+        .describe("Names for labels that have only numbers, from 0, such as soil,crop,weed"),
+      ...referenceInput,
+      plotsCrs: z.string().optional().describe("Coordinate system of outlines that name none, such as EPSG:32616"),
+      ...flightOptionsSchema.shape,
+      ...overwriteInput,
+    }),
+    output: returns<DatasetSummary>(),
+  }),
+};
