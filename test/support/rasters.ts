@@ -34,13 +34,16 @@ export function writeField(path, options = {}) {
   const { pixel = (rgb, _x, _y) => rgb, outside, border = outside ? 32 : 0, type = "Byte", epsg = 32632 } = options;
   const { transform = [WEST - border * 0.02, 0.02, 0, NORTH + border * 0.02, 0, -0.02] } = options;
   const side = SIDE + 2 * border;
-  const pixels = Array.from({ length: side * side }, (_, i) => {
-    const [x, y] = [(i % side) - border, Math.floor(i / side) - border];
-    return Math.min(x, y) < 0 || Math.max(x, y) >= SIDE ? outside : pixel(colourAt(x, y), x, y);
-  });
-  const dataset = gdal.drivers.get("MEM").create("", side, side, pixels[0].length, type);
+  const planes = pixel(colourAt(0, 0), 0, 0).map(() => new Float64Array(side * side));
+  for (let i = 0; i < side * side; i++) {
+    const x = (i % side) - border;
+    const y = Math.floor(i / side) - border;
+    const values = Math.min(x, y) < 0 || Math.max(x, y) >= SIDE ? outside : pixel(colourAt(x, y), x, y);
+    for (let band = 0; band < planes.length; band++) planes[band][i] = values[band];
+  }
+  const dataset = gdal.drivers.get("MEM").create("", side, side, planes.length, type);
   dataset.bands.forEach((band, number) => {
-    band.pixels.write(0, 0, side, side, new Float64Array(pixels.map((values) => values[number - 1])));
+    band.pixels.write(0, 0, side, side, planes[number - 1]);
     if ("nodata" in options) band.noDataValue = options.nodata;
     if (options.tags?.[number - 1]) band.colorInterpretation = options.tags[number - 1];
   });

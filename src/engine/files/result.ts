@@ -1,17 +1,7 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statfsSync,
-  statSync,
-} from "node:fs";
-import { open } from "node:fs/promises";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { InputError, messageOf } from "../../shared/errors.ts";
+import { InputError } from "../../shared/errors.ts";
+import { explainWriteFailure, settleFiles } from "./disk.ts";
 import { errorCode } from "./input.ts";
 
 export interface ResultOptions {
@@ -23,7 +13,6 @@ export interface ResultOptions {
 }
 
 const STAGING_PREFIX = ".orthocover-unfinished-";
-const FULL_DISK_BYTES = 1 << 20;
 
 /** Lets `work` write into a hidden folder, then moves all of it into `folder`, or none of it. */
 export async function writeResult<T>(
@@ -45,7 +34,7 @@ export async function writeResult<T>(
     const fresh = join(stage, "new");
     mkdirSync(fresh);
     const output = await work(fresh);
-    await flushToDisk(fresh);
+    await settleFiles(fresh);
     if (home !== target && existsSync(target)) {
       // Another run has made the folder meanwhile.
       renameSync(stage, join(target, basename(stage)));
@@ -54,7 +43,7 @@ export async function writeResult<T>(
     publish(stage, target, options);
     return output;
   } catch (error) {
-    throw explain(error, folder, stage);
+    throw await explainWriteFailure(error, folder, stage && join(stage, "new"));
   } finally {
     if (stage) discard(stage);
   }
@@ -87,14 +76,6 @@ function checkReplaceable(target: string, names: readonly string[], { overwrite,
 function withAncestors(path: string): string[] {
   const absolute = resolve(path);
   return dirname(absolute) === absolute ? [] : [absolute, ...withAncestors(dirname(absolute))];
-}
-
-async function flushToDisk(folder: string): Promise<void> {
-  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
-    if (!entry.isFile()) continue;
-    const file = await open(join(entry.parentPath, entry.name), "r+");
-    await file.sync().finally(() => file.close());
-  }
 }
 
 /**
@@ -160,23 +141,4 @@ function isRunning(pid: number): boolean {
   } catch (error) {
     return errorCode(error) === "EPERM";
   }
-}
-
-function explain(error: unknown, folder: string, stage: string | undefined): unknown {
-  if (error instanceof InputError) return error;
-  const code = errorCode(error) ?? "";
-  // GDAL's errors carry no code, so ask the disk.
-  const disk = stage && existsSync(stage) ? statfsSync(stage) : undefined;
-  if (code === "ENOSPC" || code === "EDQUOT" || (disk && disk.bavail * disk.bsize < FULL_DISK_BYTES)) {
-    return new InputError(`${folder}: the disk is full. Free some space, or write the result somewhere else.`);
-  }
-  if (code === "EFBIG" || /File too large/.test(messageOf(error))) {
-    return new InputError(`${folder}: a file is too large for this disk. Write the result somewhere else.`);
-  }
-  if (["EACCES", "EPERM", "EBUSY", "EROFS", "ENOTDIR", "EEXIST"].includes(code)) {
-    return new InputError(
-      `${folder}: cannot write there (${messageOf(error)}). Close any program that has its files open, or choose another folder.`,
-    );
-  }
-  return error;
 }

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { FlightOptions, Reading } from "../../shared/flight.ts";
 import { gdal } from "../gdal.ts";
+import { absentTileSieve } from "./absent-tiles.ts";
 import { bandFilesBeside, stackBandFiles } from "./band-files.ts";
 import { toBytes } from "./brightness.ts";
 import { clearCollar, type Collar, findCollarKind, traceCollar } from "./collar.ts";
@@ -32,6 +33,9 @@ export type Purpose = "measure" | "display";
 /** Finding a collar reads the whole file, which the map cannot wait for. */
 const MAX_DISPLAY_COLLAR_PIXELS = 50e6;
 
+/** Shade might fill a smaller tile. */
+const MIN_TILE_PX = 128;
+
 export async function openFlight(
   path: string,
   options: FlightOptions = {},
@@ -56,7 +60,8 @@ export async function openFlight(
     const survey = await surveyBands(dataset, path, options, bandFiles.length > 0);
     if (bandFiles.length > 0 && file.bands.count() === 2) survey.masks.push(file.bands.get(2));
     const hasOverviews = survey.colours[0].overviews.count() > 0;
-    const isInStrips = file.bands.get(1).blockSize.x >= grid.width;
+    const { x: tileWidth, y: tileHeight } = file.bands.get(1).blockSize;
+    const isInStrips = tileWidth >= grid.width;
     const plain: Picture = {
       width: grid.width,
       height: grid.height,
@@ -75,6 +80,8 @@ export async function openFlight(
       grid.mapFromPixel && canWait
         ? await findCollarKind(plain, { hasMask: survey.masks.length > 0, isLossy })
         : { shades: [], isLossy };
+    const mayLackTiles = purpose === "measure" && !isInStrips && survey.masks.length === 0 && tileHeight >= MIN_TILE_PX;
+    const clearAbsentTiles = mayLackTiles && absentTileSieve(plain, { width: tileWidth, height: tileHeight });
     let collar: Promise<Collar> | undefined;
     return {
       ...plain,
@@ -89,6 +96,7 @@ export async function openFlight(
         const stretches = kind.shades.length > 0 && (await (collar ??= traceCollar(plain, kind)));
         const block = await plain.read(window, size);
         if (stretches) clearCollar(stretches, kind, window, block);
+        if (clearAbsentTiles) await clearAbsentTiles(window, block);
         blackenGaps(block);
         return block;
       },

@@ -48,7 +48,7 @@ function distanceText(pixels: number, { ground }: Grid): string {
   return metres < 1000 ? `${metres.toFixed(1)} m` : `${(metres / 1000).toFixed(1)} km`;
 }
 
-function toPixels(plots: Pick<PlotFile, "path" | "crs" | "outlines">, grid: Grid, imagePath: string): Outline[] {
+export function toPixels(plots: Pick<PlotFile, "path" | "crs" | "outlines">, grid: Grid, imagePath: string): Outline[] {
   const { mapFromPixel, crs } = grid;
   const convertAll = (convert: (point: Point) => Point): Outline[] =>
     plots.outlines.map((outline) => mapOutline(outline, convert));

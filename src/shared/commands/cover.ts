@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { CoverSummary } from "../cover.ts";
 import type { Diagnosis } from "../device.ts";
 import { flightOptionsSchema } from "../flight.ts";
+import { compassSides } from "../layout/schema.ts";
 import type { ModelInfo } from "../model.ts";
 import { declareCommand, deviceInput, overwriteInput, returns } from "./declare.ts";
 
@@ -20,8 +21,16 @@ export const coverCommands = {
       plotsCrs: z.string().optional().describe("Coordinate system of plots that name none, such as EPSG:32616"),
       area: z.string().optional().describe("Outline that the flight's totals are limited to"),
       areaLayer: z.string().optional().describe("Layer of the area file, if it has several"),
+      leaveOut: z.string().optional().describe("Outlines of areas that count nowhere, such as wheel tracks"),
       fieldBook: z.string().optional().describe("CSV or xlsx table to join to the plots"),
-      key: z.string().optional().describe("Column to join the field book on, or BOOK_COLUMN=PLOT_ATTRIBUTE"),
+      key: z
+        .string()
+        .optional()
+        .describe("Column to join the field book on, or BOOK_COLUMN=PLOT_ATTRIBUTE; SHEET!COLUMN picks a sheet"),
+      fieldMap: z.string().optional().describe('Table of plot ids, laid out like the trial, to join the field book by'),
+      mapTop: z.enum(compassSides).optional().describe("The side of the trial at the field map's top (default: north)"),
+      shift: z.array(z.number()).length(2, "give metres east and north, such as 0.3,-0.1").optional().describe("Metres east and north that would bring the flight onto the plots"),
+      omit: z.array(z.string()).optional().describe("A plot to leave out on this date, and why, as PLOT=NOTE"),
       inset: z.number().min(0).default(0).describe("Border to trim from each plot, in metres"),
       onlyPlots: z.boolean().default(false).describe("Segment nothing outside the plots"),
       classes: z.string().optional().describe("A finished class raster to count again, with no inference"),

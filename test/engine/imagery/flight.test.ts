@@ -123,6 +123,14 @@ test("blocks that a sparse file leaves out round the field have no imagery", asy
   expect((await read(path)).validPx).toBe(SIDE ** 2);
 });
 
+test("a tile that a sparse file leaves out inside the field has no imagery", async () => {
+  const pixel = (rgb, x, y) => (x >> 7 === 1 && y >> 7 === 1 ? [0, 0, 0] : rgb);
+  const save = ["TILED=YES", "BLOCKXSIZE=128", "BLOCKYSIZE=128", "SPARSE_OK=YES"].flatMap((option) => ["-co", option]);
+  const path = field({ pixel, save });
+  expect((await read(path)).validPx).toBe(SIDE ** 2 - 128 ** 2);
+  expect((await read(path, {}, { x: 250, y: 120, width: 10, height: 10 })).validPx).toBe(100 - 6 * 2);
+});
+
 test("one tall compressed strip reads as tiles do", async () => {
   const tall = ["-outsize", `${SIDE}`, `${8 * SIDE}`, "-co", "COMPRESS=DEFLATE", "-co", `BLOCKYSIZE=${8 * SIDE}`];
   const { at } = await read(

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { joinFieldBook } from "../../../src/engine/plots/field-book.ts";
+import { readPlots } from "../../../src/engine/plots/plot-file.ts";
 import { writeXlsx } from "../../../src/engine/tables/write.ts";
 import { noSharedData, scratchFolders, sharedData } from "../../support/files.ts";
 import { expectRefusal } from "../../support/refusal.ts";
@@ -100,7 +101,6 @@ test.each([
 });
 
 test.skipIf(noSharedData)("a real field book joins on its plot number", async () => {
-  const { readPlots } = await import("../../../src/engine/plots/plot-file.ts");
   const { table } = await readPlots(sharedData("flights/potato-trial/Data_Total.shp"));
   const found = await joinFieldBook(sharedData("flights/potato-trial/fieldData.csv"), table);
   expect(found.key.column).toBe("Plot");
