@@ -74,6 +74,8 @@ async function pan(label: string, layer: LayerRequest, flight: FlightView, side:
   report(`95% of tiles, ${side * side} at a time, ${label}`, { seconds: p95Ms / 1000 });
 }
 
+// As the first screen does.
+await post(routes.command("project.recent"), {});
 const [layer, flight] = await firstPicture("with overviews", pyramid);
 for (const side of [1, 2]) await pan("idle", layer, flight, side);
 const job = await post<Job>(routes.startJob("project.cover"), { project: layer.project, device: "cpu" });

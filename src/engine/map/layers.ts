@@ -1,8 +1,8 @@
 import type { TileId } from "../../shared/frame.ts";
 import type { Layer } from "../../shared/tiles.ts";
 import { flightNamed, loadProject } from "../projects/flights.ts";
-import { encodeTile } from "./paint.ts";
 import type { Painter } from "./painter.ts";
+import { encodeTile } from "./png.ts";
 import { samplingFor } from "./sampling.ts";
 
 /** How each layer of `src/shared/tiles.ts` is drawn. One that runs a network is drawn in the preview process. */
@@ -13,6 +13,7 @@ export const layers: {
   result: { runsIn: "server", load: async () => (await import("./masks.ts")).paintResult },
   job: { runsIn: "server", load: async () => (await import("./masks.ts")).paintJob },
   preview: { runsIn: "preview", load: async () => (await import("./preview.ts")).paintPreview },
+  errors: { runsIn: "preview", load: async () => (await import("./errors.ts")).paintErrors },
 };
 
 /** A PNG, or null for an empty tile. */

@@ -1,5 +1,3 @@
-import { PNG } from "pngjs";
-import { TILE_SIZE_PX } from "../../shared/frame.ts";
 import type { Block } from "../imagery/picture.ts";
 import type { Sampling } from "./sampling.ts";
 
@@ -32,10 +30,4 @@ export function paintClasses(
   const pixels = new Uint32Array(sources.length);
   for (let i = 0; i < sources.length; i++) if (sources[i] >= 0) pixels[i] = palette[values[sources[i]]];
   return pixels;
-}
-
-/** Not compressed: on loopback, deflating a tile would take longer than all the rest of its journey. */
-export function encodeTile(pixels: Pixels): Uint8Array {
-  const image = { width: TILE_SIZE_PX, height: TILE_SIZE_PX, data: Buffer.from(pixels.buffer) };
-  return PNG.sync.write(image as PNG, { deflateLevel: 0, filterType: 0 });
 }

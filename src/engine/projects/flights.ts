@@ -78,7 +78,16 @@ export async function addFlight(project: Project, image: string, details: Flight
     if (flightOfImage(current, image)) return;
     const name = details.name ? checkedName(current, flights, details.name) : freeName(flights, image);
     const date = details.date ?? inspection.date;
-    flights.push({ ...inspection, ...locate(current, image), id: newId(), name, date, options });
+    flights.push({
+      ...inspection,
+      ...locate(current, image),
+      id: newId(),
+      name,
+      date,
+      options,
+      shift: [0, 0],
+      omitted: [],
+    });
   });
 }
 
@@ -121,8 +130,8 @@ export function removeFlight(project: Project, { id }: FlightRecord): Promise<Pr
   });
 }
 
-/** So that a changed file is opened once, however many tiles are asked for, and even if the project is read-only. */
-const reinspections = new LRUCache<string, Promise<Partial<Inspection>>>({ max: 64 });
+/** So that a changed file is not opened for every tile, even if it is unreadable or the project is read-only. */
+const reinspections = new LRUCache<string, Promise<Partial<Inspection>>>({ max: 64, ttl: 30_000 });
 
 async function reinspect(project: Project, flight: FlightRecord, path: string): Promise<Partial<Inspection>> {
   try {
@@ -134,7 +143,8 @@ async function reinspect(project: Project, flight: FlightRecord, path: string): 
     return inspection;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { version: "unreadable", notes: [error.message] };
+    // With no stamp it is tried again later: it may only be locked, or still being copied.
+    return { stamp: "", version: "unreadable", notes: [error.message] };
   }
 }
 
@@ -146,11 +156,11 @@ export async function loadProject(path: string): Promise<Project> {
     const image = imagePath(project, flight);
     const stamp = flightStamp(image, flight.parts);
     const location = locate(project, image);
-    const unmoved = location.image === flight.image && location.lastSeenAt === flight.lastSeenAt;
-    if (!existsSync(image) || (stamp === flight.stamp && unmoved)) continue;
+    if (!existsSync(image) || (stamp === flight.stamp && location.image === flight.image)) continue;
     const key = versionOf(project.folder, image, stamp, flight.options);
     if (!reinspections.has(key)) reinspections.set(key, reinspect(project, flight, image));
-    changes.set(flight.id, { stamp, ...(await reinspections.get(key)), ...location, options: flight.options });
+    const change = { ...(await reinspections.get(key)), ...location, options: flight.options };
+    if (versionOf({ ...flight, ...change }) !== versionOf(flight)) changes.set(flight.id, change);
   }
   if (changes.size === 0) return project;
   const apply = ({ flights }: Project): void => flights.forEach((each) => Object.assign(each, changes.get(each.id)));
@@ -159,4 +169,9 @@ export async function loadProject(path: string): Promise<Project> {
     apply(project);
     return project;
   });
+}
+
+export async function flightIn(input: { project: string; flight: string }): Promise<[Project, FlightRecord]> {
+  const project = await loadProject(input.project);
+  return [project, flightNamed(project, input.flight)];
 }

@@ -1,5 +1,6 @@
 import { dirname, format, parse, relative, resolve, sep } from "node:path";
 import type { FlightOptions } from "../../shared/flight.ts";
+import { applyAffine } from "../../shared/frame.ts";
 import { gdal } from "../gdal.ts";
 import { openFlight } from "../imagery/flight.ts";
 import { flatGround, type Grid } from "../imagery/grid.ts";
@@ -21,10 +22,10 @@ export function portablePath(from: string, to: string): string {
 /** Changes when the image, one of its `parts`, or a file that may place it does. */
 export function flightStamp(image: string, parts: string[]): string {
   const { dir, name, ext } = parse(image);
-  const worldFiles = [".wld", `${ext}w`, `${ext.slice(0, 2)}${ext.slice(-1)}w`].map((each) =>
+  const placing = [".prj", ".wld", `${ext}w`, `${ext.slice(0, 2)}${ext.slice(-1)}w`].map((each) =>
     format({ dir, name, ext: each }),
   );
-  const sidecars = [...worldFiles, ...[".aux.xml", ".ovr", ".msk"].map((each) => image + each)];
+  const sidecars = [...placing, ...[".aux.xml", ".ovr", ".msk"].map((each) => image + each)];
   return stampOf([image, ...sidecars, ...parts.map((part) => resolve(dir, part))]);
 }
 
@@ -42,17 +43,24 @@ export async function inspectFlight(
   const stamp = flightStamp(path, parts);
   const content = await contentOf([path, ...others]);
   const nodata = dataset.bands.get(1).noDataValue;
+  const { frame, placement } = place(grid, frames);
+  const earth = placement.earthFromPixel;
+  // Rounded, since systems differ in the last digits. The place on Earth stands for the CRS, whose text varies too.
+  const ground = [
+    placement.gsdCm?.toPrecision(6),
+    earth && applyAffine(earth, [0, 0]).map((degrees) => degrees.toFixed(4)),
+  ];
   return {
     parts,
     stamp,
     content,
-    // Rounded, since systems differ in the last digits of a pixel's ground size.
-    version: versionOf(content, reading, nodata, grid.mapFromPixel, options.crs, grid.ground?.gsdCm.toPrecision(6)),
+    version: versionOf(content, reading, nodata, grid.mapFromPixel, options.crs, ground),
     reading,
     notes,
     needsOverview: !flight.hasOverviews && pixelCount(grid) > MAX_PIXELS_WITHOUT_OVERVIEW,
     crs: grid.crs?.toWKT() ?? null,
-    ...place(grid, frames),
+    frame,
+    placement,
     date: flightDate(path, dataset.getMetadata()),
   };
 }

@@ -11,10 +11,11 @@ import {
 import { join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
 import { runCommand } from "../../../src/engine/commands/index.ts";
+import { gdal } from "../../../src/engine/gdal.ts";
 import { InputError } from "../../../src/shared/errors.ts";
 import { PROJECT_FILE } from "../../../src/shared/project.ts";
 import { noSharedData, scratchFolders, sharedData } from "../../support/files.ts";
-import { writeFlight, writePlots } from "../../support/trial.ts";
+import { LEAF, writeFlight, writePlots } from "../../support/trial.ts";
 
 const { segmented } = vi.hoisted(() => ({ segmented: vi.fn() }));
 vi.mock("../../../src/engine/segmentation/segmenter.ts", async (original) => {
@@ -125,6 +126,25 @@ test("a changed flight is stale, and one that was only touched or shown in a GIS
     notes: [expect.stringContaining("not an image")],
     results: [{ stale: "flight" }],
   });
+});
+
+test("a flight whose coordinate system or other band changes beside it is stale", async () => {
+  const folder = scratch();
+  const writeBand = (colour, value) => {
+    const dataset = gdal.drivers.get("GTiff").create(join(folder, `f_${colour}.tif`), 50, 50, 1, gdal.GDT_Byte);
+    dataset.geoTransform = [700_000, 0.01, 0, 5e6, 0, -0.01];
+    dataset.bands.get(1).fill(value);
+    dataset.close();
+  };
+  const writeCrs = (epsg) => writeFileSync(join(folder, "f_red.prj"), gdal.SpatialReference.fromEPSG(epsg).toWKT());
+  ["red", "green", "blue"].forEach((colour, band) => writeBand(colour, LEAF[band]));
+  writeCrs(32632);
+  const { path: project } = await run("project.open", { path: join(folder, "f_red.tif") });
+  for (const change of [() => writeBand("green", 20), () => writeCrs(32633)]) {
+    expect((await run("project.cover", { project, model: "canopeo" })).flights[0].results[0].stale).toBeNull();
+    change();
+    expect((await run("project.show", { project })).flights[0].results[0].stale).toBe("flight");
+  }
 });
 
 test("a project opens after a copy with its flights, or a move without them", async () => {

@@ -17,7 +17,7 @@ const scratch = scratchFolders();
 function startEditor(folder, times) {
   const script = `
     import { mkdirSync, writeFileSync } from "node:fs";
-    import { addEntry, readProject } from "${pathToFileURL(join(root, "src/engine/projects/store.ts"))}";
+    import { addEntry, readProject } from "${pathToFileURL(join(root, "src/engine/projects/store.ts")).href}";
     const write = async (draft) => (mkdirSync(draft, { recursive: true }), writeFileSync(draft + "/p.gpkg", "p"));
     for (let i = 0; i < ${times}; i++) {
       const saved = await addEntry(readProject(process.argv[1]), "plots", write, (project, id) => {
