@@ -2,6 +2,7 @@ import type { FeatureCollection, MultiPolygon } from "geojson";
 import type { Cell, FlightSummary, Table } from "./cover.ts";
 import type { FlightOptions, Reading } from "./flight.ts";
 import type { Placement } from "./frame.ts";
+import type { Adjustment, CompassSide } from "./layout/schema.ts";
 import type { CoverClass, ModelInfo } from "./model.ts";
 
 /** The file that makes a folder a project. */
@@ -18,11 +19,17 @@ export interface ProjectView {
   inset: number;
   /** The name of the table that is joined to the plots. */
   fieldBook: string | null;
+  /** The map of plot ids that it is joined by. */
+  fieldMap: { name: string; top: CompassSide } | null;
+  /** Changes whenever what `project.layout` gives does. */
+  layoutVersion: string;
+  /** Whether there is a field boundary, or any area to leave out. */
+  hasAreas: boolean;
   /** The bundled models, then the project's own, whose names are paths inside the project: `models/maize.onnx`. */
   models: ModelInfo[];
 }
 
-export interface FlightView {
+export interface FlightView extends Adjustment {
   id: string;
   name: string;
   /** As YYYY-MM-DD. */
@@ -45,7 +52,7 @@ export interface PlotsView {
   name: string;
   count: number;
   notes: string[];
-  /** Changes whenever the plots or their border do. */
+  /** Changes whenever the plots, their border, their field book or any flight's adjustment does. */
   version: string;
 }
 
@@ -71,7 +78,10 @@ export interface ResultDetails extends ResultView {
 }
 
 /** In the map's coordinates (see frame.ts). A feature's id is its place in the plot file, from 0. */
-export type PlotShapes = FeatureCollection<MultiPolygon, { label: string; attributes: Record<string, Cell> }>;
+export type PlotShapes = FeatureCollection<
+  MultiPolygon,
+  { label: string; attributes: Record<string, Cell>; leftOut?: string }
+>;
 
 export interface RecentProject {
   path: string;

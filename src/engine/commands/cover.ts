@@ -6,6 +6,7 @@ import { flightNames } from "../cover/flight-names.ts";
 import { runCover } from "../cover/run.ts";
 import { gdal } from "../gdal.ts";
 import { version } from "../installation.ts";
+import { adjustmentFrom } from "../layout/adjusting.ts";
 import { chooseProvider, diagnose } from "../segmentation/device.ts";
 import { loadModel } from "../segmentation/model.ts";
 import { listModels } from "../segmentation/model-file.ts";
@@ -23,11 +24,22 @@ function flightText({ name, reading, gsd_cm, classes }: FlightSummary): string {
 
 export const handlers: Handlers<keyof typeof coverCommands> = {
   cover: {
-    run: async ({ images, classes, bands, scale, gamma, gsd, crs, ...settings }, context) => {
+    run: async ({ images, classes, bands, scale, gamma, gsd, crs, shift, omit, ...settings }, context) => {
       if (classes && images.length > 1)
         throw new InputError(`${classes}: a class raster belongs to one image. Give only that one.`);
+      if ((shift || omit) && images.length > 1)
+        throw new InputError(
+          `${shift ? "--shift" : "--omit"} belongs to one image. Give only that one, or use a project.`,
+        );
+      const adjustment = adjustmentFrom(shift, omit);
       const options = { bands, scale, gamma, gsd, crs };
-      const requests = flightNames(images).map((name, index) => ({ image: images[index], name, options, classes }));
+      const requests = flightNames(images).map((name, index) => ({
+        image: images[index],
+        name,
+        options,
+        adjustment,
+        classes,
+      }));
       return (await runCover(requests, settings, context)).summary;
     },
     text: ({ flights, model, device, seconds }) =>

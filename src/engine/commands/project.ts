@@ -1,13 +1,15 @@
 import type { projectCommands } from "../../shared/commands/project.ts";
 import type { ProjectView } from "../../shared/project.ts";
-import { addFlight, editFlight, flightNamed, flightOfImage, loadProject, removeFlight } from "../projects/flights.ts";
+import { plotShapes } from "../layout/plot-shapes.ts";
+import { setFieldBook } from "../layout/project-book.ts";
+import { addFlight, editFlight, flightIn, flightOfImage, loadProject, removeFlight } from "../projects/flights.ts";
 import { listFolder } from "../projects/folders.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import { exportResults, measureFlights } from "../projects/measuring.ts";
 import { addModel } from "../projects/models.ts";
 import { newProject, openPath, openSample } from "../projects/opening.ts";
 import { cacheOverview } from "../projects/overviews.ts";
-import { plotShapes, setFieldBook, setPlots } from "../projects/plots.ts";
+import { setPlots } from "../projects/plots.ts";
 import { recentProjects, remember } from "../projects/recent.ts";
 import { resultDetails, resultNamed } from "../projects/results.ts";
 import { editProject } from "../projects/store.ts";
@@ -20,11 +22,6 @@ async function openedView(project: Project): Promise<ProjectView> {
   return projectView(project);
 }
 
-async function flightIn(input: { project: string; flight: string }): Promise<[Project, FlightRecord]> {
-  const project = await loadProject(input.project);
-  return [project, flightNamed(project, input.flight)];
-}
-
 export const handlers: Handlers<keyof typeof projectCommands> = {
   "project.create": { run: async ({ project, name }) => openedView(await newProject(project, name)), text },
   "project.open": { run: async ({ path, ...options }) => openedView(await openPath(path, options)), text },
@@ -35,9 +32,9 @@ export const handlers: Handlers<keyof typeof projectCommands> = {
   },
   "project.show": { run: async ({ project }) => projectView(await loadProject(project)), text },
   "project.edit": {
-    async run({ project: path, name, inset, fieldBook, key }, { warn }) {
+    async run({ project: path, name, inset, ...book }, { warn }) {
       const project = await loadProject(path);
-      if (fieldBook !== undefined || key !== undefined) (await setFieldBook(project, fieldBook, key)).forEach(warn);
+      if (Object.values(book).some((value) => value !== undefined)) (await setFieldBook(project, book)).forEach(warn);
       const edited = await editProject(path, (current) => {
         current.name = name ?? current.name;
         current.inset = inset ?? current.inset;

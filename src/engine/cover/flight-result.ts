@@ -4,10 +4,12 @@ import type { CommandInput } from "../../shared/commands/index.ts";
 import type { FlightSummary, Table } from "../../shared/cover.ts";
 import { applyAffine } from "../../shared/frame.ts";
 import { InputError } from "../../shared/errors.ts";
+import type { Adjustment } from "../../shared/layout/schema.ts";
 import type { Context } from "../commands/handler.ts";
 import type { Flight } from "../imagery/flight.ts";
 import type { Grid } from "../imagery/grid.ts";
 import type { Window } from "../imagery/window.ts";
+import { omissionsIn, shifted, wholeOutline, withOmissions, without } from "../layout/adjusting.ts";
 import { mapOutline, type Outline } from "../plots/outline.ts";
 import { insetOutlines, placePlots } from "../plots/placement.ts";
 import type { PlotFile } from "../plots/plot-file.ts";
@@ -25,36 +27,49 @@ export interface Trial extends Pick<CommandInput<"cover">, "inset" | "onlyPlots"
   plots?: PlotFile;
   fieldBook?: Table;
   area?: PlotFile;
+  leaveOut?: PlotFile;
+  /** Keeps the classes outside the area and in what is left out, so that a change of those needs no inference. */
+  wholeMask?: boolean;
 }
 
 export interface Layout extends Pick<CountOptions, "plots" | "area" | "only"> {
+  /** The notes of the plots that are left out, by their places. */
+  omitted: Map<number, string>;
   notes: string[];
 }
 
 /** The trial in a flight's pixels. */
 export function layOut(
-  trial: Pick<Trial, "plots" | "area" | "inset" | "onlyPlots">,
+  trial: Pick<Trial, "plots" | "area" | "leaveOut" | "wholeMask" | "inset" | "onlyPlots">,
   grid: Grid,
   imagePath: string,
+  { shift, omitted = [] }: Partial<Adjustment> = {},
 ): Layout {
-  const [plots, area] = [trial.plots, trial.area].map((file) => file && placePlots(file, grid, imagePath));
-  const trimmed = plots && insetOutlines(plots.outlines, trial.inset, grid, imagePath);
+  const placed = [trial.plots, trial.area, trial.leaveOut].map((file) => file && placePlots(file, grid, imagePath));
+  const [plots, area, leaveOut] = placed.map((each) => each && shifted(each.outlines, shift, grid, imagePath));
+  const trimmed = plots && insetOutlines(plots, trial.inset, grid, imagePath);
+  if (omitted.length > 0 && !plots) throw new InputError("--omit needs plots. Give them with --plots FILE.");
   if (trial.inset > 0 && trimmed?.every((outline) => outline.length === 0)) {
     throw new InputError(
       `${trial.plots?.path}: an inset of ${trial.inset} m leaves nothing of any plot. Give a smaller one, in metres.`,
     );
   }
+  const kept = (outlines: Outline[] | undefined): Outline[] | undefined =>
+    leaveOut ? without(outlines ?? [wholeOutline(grid)], leaveOut) : outlines;
+  const plotsAlone = trial.onlyPlots ? plots : undefined;
   return {
-    plots: trimmed,
-    area: area?.outlines,
-    only: trial.onlyPlots ? plots?.outlines : area && [...area.outlines, ...(plots?.outlines ?? [])],
-    notes: [...(plots?.notes ?? []), ...(area?.notes ?? [])],
+    plots: trimmed && kept(trimmed),
+    area: kept(area),
+    only: trial.wholeMask ? plotsAlone : kept(plotsAlone ?? (area && [...area, ...(plots ?? [])])),
+    omitted: trial.plots ? omissionsIn(trial.plots, omitted) : new Map(),
+    notes: placed.flatMap((each) => each?.notes ?? []),
   };
 }
 
 export interface FlightWork extends Pick<Context, "progress" | "signal"> {
   name: string;
   flight: Flight;
+  adjustment?: Adjustment;
   source: ClassSource;
   folder: string;
   onBlock?: (window: Window, classes: Uint8Array) => void;
@@ -86,7 +101,7 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
     };
   };
 
-  const layout = layOut(trial, grid, flight.path);
+  const layout = layOut(trial, grid, flight.path, work.adjustment);
   const rasterPath = join(folder, `${name}_classes.tif`);
   const checkpoints = source.isCostly ? checkpointed(source, flight, layout.only) : undefined;
   let counts: Awaited<ReturnType<typeof countCover>>;
@@ -114,7 +129,10 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
 
   const table =
     trial.plots &&
-    plotTable(name, [trial.plots.table, ...(trial.fieldBook ? [trial.fieldBook] : [])], source.classes, counts.plots);
+    withOmissions(
+      plotTable(name, [trial.plots.table, ...(trial.fieldBook ? [trial.fieldBook] : [])], source.classes, counts.plots),
+      layout.omitted,
+    );
   if (table && layout.plots && mapFromPixel) {
     const outlines: Outline[] = layout.plots.map((outline) =>
       mapOutline(outline, (point) => applyAffine(mapFromPixel, point)),

@@ -4,12 +4,13 @@ import type { CommandInput } from "../../shared/commands/index.ts";
 import type { CoverSummary, FlightSummary, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { FlightOptions } from "../../shared/flight.ts";
+import type { Adjustment } from "../../shared/layout/schema.ts";
 import type { Context } from "../commands/handler.ts";
 import { writeResult } from "../files/result.ts";
 import { openFlight } from "../imagery/flight.ts";
 import { pixelCount, type Window } from "../imagery/window.ts";
 import { version } from "../installation.ts";
-import { joinFieldBook } from "../plots/field-book.ts";
+import { joinBook } from "../plots/field-map.ts";
 import { readPlots } from "../plots/plot-file.ts";
 import { loadModel } from "../segmentation/model.ts";
 import { openSegmenter } from "../segmentation/segmenter.ts";
@@ -26,9 +27,11 @@ export interface FlightRequest {
   options: FlightOptions;
   /** A finished class raster, to count instead of running the model. */
   classes?: string;
+  adjustment?: Adjustment;
 }
 
-export type CoverSettings = Omit<CommandInput<"cover">, "images" | "classes" | keyof FlightOptions>;
+export type CoverSettings = Omit<CommandInput<"cover">, "images" | "classes" | "shift" | "omit" | keyof FlightOptions> &
+  Pick<Trial, "wholeMask">;
 
 export interface CoverContext extends Pick<Context, "progress" | "warn" | "signal"> {
   onBlock?: (window: Window, classes: Uint8Array) => void;
@@ -47,7 +50,9 @@ export async function runCover(
   const given = [
     settings.plots,
     settings.area,
+    settings.leaveOut,
     settings.fieldBook,
+    settings.fieldMap,
     model?.path,
     ...requests.flatMap(({ image, classes }) => [image, classes]),
   ];
@@ -63,7 +68,7 @@ export async function runCover(
       const makers = new Map<string, string | null>();
       const totalPx = sizes.reduce((sum, size) => sum + size);
       let donePx = 0;
-      for (const [index, { image, name, options, classes }] of requests.entries()) {
+      for (const [index, { image, name, options, adjustment, classes }] of requests.entries()) {
         await using flight = await openFlight(image, options);
         using finished = classes ? openClassRaster(classes) : undefined;
         const source = finished
@@ -71,7 +76,15 @@ export async function runCover(
           : segmentedBy(segmenter as NonNullable<typeof segmenter>, flight);
         const progress: Context["progress"] = ({ label, fraction }) =>
           context.progress({ label, fraction: (donePx + fraction * sizes[index]) / totalPx });
-        const result = await writeFlightResult(trial, { ...context, name, flight, source, folder, progress });
+        const result = await writeFlightResult(trial, {
+          ...context,
+          name,
+          flight,
+          adjustment,
+          source,
+          folder,
+          progress,
+        });
         const { summary } = result;
         if (!finished && segmenter?.model.needsThreshold)
           summary.notes.push(`Otsu's threshold of excess green is ${await segmenter.thresholdFor(flight)}.`);
@@ -119,11 +132,13 @@ async function readTrial(settings: CoverSettings): Promise<{ trial: Trial; notes
   const area = settings.area
     ? await readPlots(settings.area, { layer: settings.areaLayer, plotsCrs: plots ? undefined : settings.plotsCrs })
     : undefined;
-  const book =
-    plots && settings.fieldBook ? await joinFieldBook(settings.fieldBook, plots.table, settings.key) : undefined;
+  const leaveOut = settings.leaveOut ? await readPlots(settings.leaveOut) : undefined;
+  const { fieldBook, fieldMap } = settings;
+  if (fieldMap && !fieldBook) throw new InputError("--field-map needs a field book. Give it with --field-book FILE.");
+  const book = plots && fieldBook ? await joinBook(plots, { ...settings, fieldBook }) : undefined;
   return {
-    trial: { ...settings, plots, area, fieldBook: book?.table },
-    notes: [plots, area, book].flatMap((part) => part?.notes ?? []),
+    trial: { ...settings, plots, area, leaveOut, fieldBook: book?.table },
+    notes: [plots, area, leaveOut, book].flatMap((part) => part?.notes ?? []),
   };
 }
 
@@ -131,9 +146,9 @@ async function readTrial(settings: CoverSettings): Promise<{ trial: Trial; notes
 async function checkFlights(requests: FlightRequest[], trial: Trial): Promise<number[]> {
   if (requests.length === 1) return [1];
   const sizes: number[] = [];
-  for (const { image, options } of requests) {
+  for (const { image, options, adjustment } of requests) {
     await using flight = await openFlight(image, options);
-    layOut(trial, flight.grid, image);
+    layOut(trial, flight.grid, image, adjustment);
     sizes.push(pixelCount(flight));
   }
   return sizes;

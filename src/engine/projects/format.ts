@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
+import { referenceSchema } from "../../shared/comparing.ts";
 import { flightOptionsSchema } from "../../shared/flight.ts";
+import { adjustmentSchema, compassSides } from "../../shared/layout/schema.ts";
 
 /** Raise this with any change that an older OrthoCover would misread or drop. */
 export const FORMAT_VERSION = 1;
@@ -60,6 +62,7 @@ const flight = inspection.extend({
   /** Finds the image when the project has moved without it. */
   lastSeenAt: z.string(),
   options: flightOptionsSchema,
+  ...adjustmentSchema.shape,
 });
 
 const result = z.object({
@@ -77,6 +80,8 @@ const result = z.object({
   plotsVersion: z.string(),
   /** Of the plots' outlines alone. */
   plotsId: id.nullable(),
+  /** The flight's, when it was measured. */
+  shift: adjustmentSchema.shape.shift,
 });
 
 export const projectSchema = z.object({
@@ -89,10 +94,25 @@ export const projectSchema = z.object({
     .nullable()
     .default(null),
   inset: z.number().min(0).default(0),
-  fieldBook: z.object({ id, name: fileName, key: z.string().optional(), joins: z.boolean() }).nullable().default(null),
+  fieldBook: z
+    .object({
+      id,
+      name: fileName,
+      key: z.string().optional(),
+      map: z.object({ name: fileName, top: z.enum(compassSides) }).optional(),
+      joins: z.boolean(),
+    })
+    .nullable()
+    .default(null),
+  /** The field boundary and the areas to leave out: which of them there are. */
+  areas: z.object({ id, boundary: z.boolean(), leaveOut: z.boolean() }).nullable().default(null),
   models: z.array(z.object({ file: fileName, description: z.string(), classes })).default([]),
   /** The newest first. */
   results: z.array(result).default([]),
+  /** By flight, the file of labels that models are scored against. Its paths are from the project's folder. */
+  references: z.record(id, referenceSchema).default({}),
+  /** Rules that match the classes of models and labels, such as `potato=crop`. */
+  classMap: z.array(z.string()).default([]),
 });
 
 export type ProjectRecord = z.infer<typeof projectSchema>;

@@ -6,11 +6,13 @@ import { InputError } from "../../shared/errors.ts";
 import type { Context } from "../commands/handler.ts";
 import { type CoverSettings, type FlightRequest, runCover } from "../cover/run.ts";
 import { pixelCount } from "../imagery/window.ts";
+import { adjustmentOf, areasOn } from "../layout/on-flight.ts";
+import type { BookSource } from "../plots/field-map.ts";
 import { loadModel, type Model } from "../segmentation/model.ts";
 import { existingImagePath, fileStem, flightNamed, loadProject } from "./flights.ts";
 import type { FlightRecord, Project, ResultRecord } from "./format.ts";
 import { modelPath, nameInProject } from "./models.ts";
-import { fieldBookPath, placedOn, plotsPath, projectPlots } from "./plots.ts";
+import { bookSource, placedOn, plotsPath, projectPlots } from "./plots.ts";
 import {
   classRasterPath,
   DETAILS_FILE,
@@ -32,29 +34,38 @@ function chosenFlights(project: Project, names: string[]): FlightRecord[] {
 }
 
 /** The project's plots, unless they lie on none of these flights. */
-async function trialFor(
+export async function trialFor(
   project: Project,
   flights: FlightRecord[],
   warn: Context["warn"],
-): Promise<Pick<CoverSettings, "plots" | "inset" | "fieldBook" | "key">> {
+): Promise<Pick<CoverSettings, "plots" | "inset" | "area" | "leaveOut" | keyof BookSource>> {
+  const { area, leaveOut } = await areasOn(project, flights);
+  const noPlots = { inset: 0, area: area?.path, leaveOut: leaveOut?.path };
   const plots = await projectPlots(project);
-  if (!plots) return { inset: 0 };
+  if (!plots) return noPlots;
   if (flights.every((flight) => placedOn(project, flight, plots) instanceof InputError)) {
     warn(`No plot lies on ${flights.map(({ name }) => name).join(" or ")}, so only the totals are given.`);
-    return { inset: 0 };
+    return noPlots;
   }
-  const book = project.fieldBook?.joins && { fieldBook: fieldBookPath(project), key: project.fieldBook.key };
-  return { plots: plotsPath(project), inset: project.inset, ...book };
+  const book = project.fieldBook?.joins && bookSource(project);
+  return { ...noPlots, plots: plotsPath(project), inset: project.inset, ...book };
 }
 
-function requestFor(project: Project, flight: FlightRecord, name: string, finished?: ResultRecord): FlightRequest {
+async function requestFor(
+  project: Project,
+  flight: FlightRecord,
+  name: string,
+  finished?: ResultRecord,
+): Promise<FlightRequest> {
+  const adjustment = adjustmentOf(flight, flight.omitted.length > 0 ? await projectPlots(project) : null);
   const classes = finished && classRasterPath(project, finished);
-  return { image: existingImagePath(project, flight), name, options: flight.options, classes };
+  return { image: existingImagePath(project, flight), name, options: flight.options, classes, adjustment };
 }
 
 /** Whether its class raster holds all that the project's plots, as they are now, need of the flight as it is now. */
 function canRecount(project: Project, flight: FlightRecord, result: ResultRecord): boolean {
-  const coversPlots = !result.onlyPlots || result.plotsId === project.plots?.id;
+  const coversPlots =
+    !result.onlyPlots || (result.plotsId === project.plots?.id && result.shift.join() === flight.shift.join());
   return coversPlots && result.flightVersion === flight.version && existsSync(classRasterPath(project, result));
 }
 
@@ -80,8 +91,18 @@ async function measureFlight(
   const size = { width: flight.placement.width, height: flight.placement.height };
   const measure = async (out: string): Promise<void> => {
     const { summary, table } = await runCover(
-      [requestFor(project, flight, fileStem(flight.name), earlier)],
-      { ...request, ...trial, out, model: model.name, onlyPlots, polygons: false, format: [], overwrite: false },
+      [await requestFor(project, flight, fileStem(flight.name), earlier)],
+      {
+        ...request,
+        ...trial,
+        out,
+        model: model.name,
+        onlyPlots,
+        wholeMask: true,
+        polygons: false,
+        format: [],
+        overwrite: false,
+      },
       {
         ...context,
         onBlock: (window, values) => context.showBlock?.({ flight: flight.id, size, classes, window, values }),
@@ -106,7 +127,8 @@ async function measureFlight(
       onlyPlots,
       flightVersion: flight.version,
       modelVersion: model.sha256,
-      plotsVersion: plotsVersion(project),
+      plotsVersion: plotsVersion(project, flight.id),
+      shift: flight.shift,
       plotsId: project.plots?.id ?? null,
     };
     current.results = [
@@ -154,7 +176,9 @@ export async function exportResults(
     throw new InputError(`${project.folder}: the result of "${stale.name}" is out of date. Measure the flight again.`);
   }
   const { summary } = await runCover(
-    flights.map((flight, index) => requestFor(project, flight, fileStem(flight.name), results[index])),
+    await Promise.all(
+      flights.map((flight, index) => requestFor(project, flight, fileStem(flight.name), results[index])),
+    ),
     {
       ...output,
       ...(await trialFor(project, flights, context.warn)),

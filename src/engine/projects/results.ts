@@ -16,16 +16,19 @@ export function classRasterPath(project: Project, { id, stem }: ResultRecord): s
   return join(entryFolder(project, "results", id), `${stem}_classes.tif`);
 }
 
-/** Of all that a result's table depends on beyond its class raster. */
-export function plotsVersion({ plots, inset, fieldBook }: Project): string {
-  return versionOf(plots && [plots.id, inset, fieldBook]);
+/** Of all that a result's table depends on beyond its class raster: for one flight, or for all of them. */
+export function plotsVersion({ plots, inset, fieldBook, areas, flights }: Project, flightId?: string): string {
+  const adjustments = flights
+    .filter(({ id, shift, omitted }) => id === (flightId ?? id) && (shift.some(Boolean) || omitted.length > 0))
+    .map(({ id, shift, omitted }) => [id, shift, omitted]);
+  return versionOf(plots && [plots.id, inset, fieldBook], ...(areas ? [areas.id] : []), ...adjustments);
 }
 
 export function staleness(project: Project, result: ResultRecord): ResultView["stale"] {
   if (result.flightVersion !== flightNamed(project, result.flight).version) return "flight";
   // A result outlives its model's file: it is then as good as it ever was.
   if (result.modelVersion !== (modelVersion(project, result.model) ?? result.modelVersion)) return "model";
-  return result.plotsVersion === plotsVersion(project) ? null : "plots";
+  return result.plotsVersion === plotsVersion(project, result.flight) ? null : "plots";
 }
 
 export function resultView(project: Project, result: ResultRecord): ResultView {
@@ -53,7 +56,7 @@ export async function resultDetails(project: Project, result: ResultRecord): Pro
   });
   const saved: SavedDetails = JSON.parse(text);
   const { name } = flightNamed(project, result.flight);
-  const table = result.plotsVersion === plotsVersion(project) ? saved.table : null;
+  const table = result.plotsVersion === plotsVersion(project, result.flight) ? saved.table : null;
   for (const row of table?.rows ?? []) row[0] = name;
   return { ...resultView(project, result), ...saved, flight: { ...saved.flight, name }, table };
 }

@@ -11,11 +11,15 @@ import { FORMAT_VERSION, ID_PATTERN, newId, type Project, projectSchema } from "
 /** An edit takes milliseconds, so a lock that has not been touched for this long belongs to a killed process. */
 const STALE_LOCK_MS = 5000;
 
+const flightIds = ({ flights }: Project): string[] => flights.map(({ id }) => id);
+
 /** Folders whose entries are written once under a new id, and belong to the project while its file names that id. */
 const shelves = {
-  plots: ({ plots, fieldBook }: Project) => [plots?.id, fieldBook?.id],
+  plots: ({ plots, fieldBook, areas }: Project) => [plots?.id, fieldBook?.id, areas?.id],
   results: ({ results }: Project) => results.map(({ id }) => id),
-  cache: ({ flights }: Project) => flights.map(({ id }) => id),
+  cache: flightIds,
+  comparisons: flightIds,
+  checks: flightIds,
 };
 
 export type Shelf = keyof typeof shelves;

@@ -5,15 +5,15 @@ import { imagePath } from "./flights.ts";
 import type { FlightRecord, Project } from "./format.ts";
 import { modelsOf } from "./models.ts";
 import { overviewPath } from "./overviews.ts";
-import { resultsOf, resultView } from "./results.ts";
+import { plotsVersion, resultsOf, resultView } from "./results.ts";
 
 function flightView(project: Project, flight: FlightRecord): FlightView {
-  const { id, name, date, options, reading, notes, placement } = flight;
+  const { id, name, date, options, reading, notes, placement, shift, omitted } = flight;
   const path = imagePath(project, flight);
   const missing = !existsSync(path);
   const version = versionOf(flight.version, missing, existsSync(overviewPath(project, flight)));
   const results = resultsOf(project, flight).map((result) => resultView(project, result));
-  return { id, name, date, path, missing, options, reading, notes, placement, version, results };
+  return { id, name, date, path, missing, options, reading, notes, placement, shift, omitted, version, results };
 }
 
 /** Those with no date come last. */
@@ -22,14 +22,17 @@ export function flightsByDate({ flights }: Project): FlightRecord[] {
 }
 
 export function projectView(project: Project): ProjectView {
-  const { folder, name, plots, inset, fieldBook } = project;
+  const { folder, name, plots, inset, fieldBook, areas } = project;
   return {
     path: folder,
     name,
     flights: flightsByDate(project).map((flight) => flightView(project, flight)),
-    plots: plots && { name: plots.name, count: plots.count, notes: plots.notes, version: versionOf(plots.id, inset) },
+    plots: plots && { name: plots.name, count: plots.count, notes: plots.notes, version: plotsVersion(project) },
     inset,
     fieldBook: fieldBook?.joins ? fieldBook.name : null,
+    fieldMap: fieldBook?.map ?? null,
+    layoutVersion: versionOf(plots?.id, areas?.id),
+    hasAreas: areas !== null,
     models: modelsOf(project),
   };
 }

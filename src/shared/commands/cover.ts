@@ -27,9 +27,13 @@ export const coverCommands = {
         .string()
         .optional()
         .describe("Column to join the field book on, or BOOK_COLUMN=PLOT_ATTRIBUTE; SHEET!COLUMN picks a sheet"),
-      fieldMap: z.string().optional().describe('Table of plot ids, laid out like the trial, to join the field book by'),
+      fieldMap: z.string().optional().describe("Table of plot ids, laid out like the trial, to join the field book by"),
       mapTop: z.enum(compassSides).optional().describe("The side of the trial at the field map's top (default: north)"),
-      shift: z.array(z.number()).length(2, "give metres east and north, such as 0.3,-0.1").optional().describe("Metres east and north that would bring the flight onto the plots"),
+      shift: z
+        .array(z.number())
+        .length(2, "give metres east and north, such as 0.3,-0.1")
+        .optional()
+        .describe("Metres east and north that would bring the flight onto the plots"),
       omit: z.array(z.string()).optional().describe("A plot to leave out on this date, and why, as PLOT=NOTE"),
       inset: z.number().min(0).default(0).describe("Border to trim from each plot, in metres"),
       onlyPlots: z.boolean().default(false).describe("Segment nothing outside the plots"),

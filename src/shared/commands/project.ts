@@ -68,6 +68,8 @@ export const projectCommands = {
       name: name.optional().describe("The project's name"),
       inset: cover.inset.unwrap().optional().describe("Border to trim from each plot, in metres"),
       fieldBook: z.string().optional().describe('CSV or xlsx table to copy in and join to the plots; "" for none'),
+      fieldMap: cover.fieldMap,
+      mapTop: cover.mapTop,
       key: cover.key,
     }),
     output: returns<ProjectView>(),

@@ -1,0 +1,104 @@
+import { InputError } from "../../shared/errors.ts";
+import { type Affine, applyAffine, composeAffine, invertAffine, type Point } from "../../shared/frame.ts";
+import { lengthOf, minus, times } from "../../shared/layout/plane.ts";
+import type { Context } from "../commands/handler.ts";
+import type { Flight } from "../imagery/flight.ts";
+import { place } from "../map/placement.ts";
+import { type Patch, readPatch } from "./patches.ts";
+
+const MAX_SHIFT_M = 1;
+const FINEST_STEP_M = 0.05;
+const PATCH_SIDE = 96;
+const MAX_PATCHES = 24;
+/** Detail is what differs from the mean within this many steps: plants, ruts and stones, but not the day's light. */
+const DETAIL_RADIUS = 5;
+const MIN_CORRELATION = 0.1;
+/** Crop rows repeat, so a match one row away is nearly as good. The best must beat each such rival by this much. */
+const MIN_LEAD = 1.08;
+
+/** Each plane less its local mean, scaled to a variance of 1 or, if it is nearly flat, less. 0 with no imagery. */
+function detailsOf({ width, height, greenness, brightness }: Patch): Float32Array[] {
+  const smooth = (values: Float32Array, stride: number, count: number): Float32Array =>
+    values.map((_, index) => {
+      const at = Math.floor(index / stride) % count;
+      const [from, to] = [Math.max(-DETAIL_RADIUS, -at), Math.min(DETAIL_RADIUS, count - 1 - at)];
+      let sum = 0;
+      for (let step = from; step <= to; step++) sum += values[index + step * stride];
+      return sum / (to - from + 1);
+    });
+  return [greenness, brightness].map((values) => {
+    const means = smooth(smooth(values, 1, width), width, height);
+    const detail = values.map((value, index) => value - means[index] || 0);
+    const spread = Math.sqrt(detail.reduce((sum, value) => sum + value * value, 0) / detail.length);
+    return detail.map((value) => value / Math.max(spread, 0.01));
+  });
+}
+
+/** Adds the correlation of `inner` with each place in `outer`, which is larger by `side` − 1. */
+function addCorrelations(scores: Float64Array, side: number, inner: Float32Array, outer: Float32Array): void {
+  const outerSide = PATCH_SIDE + side - 1;
+  for (let index = 0; index < scores.length; index++) {
+    let sum = 0;
+    for (let y = 0; y < PATCH_SIDE; y++) {
+      const [from, to] = [y * PATCH_SIDE, (y + Math.floor(index / side)) * outerSide + (index % side)];
+      for (let x = 0; x < PATCH_SIDE; x++) sum += inner[from + x] * outer[to + x];
+    }
+    scores[index] += sum / inner.length;
+  }
+}
+
+/** Where the scores peak, to a fraction of a step, unless the peak is at the edge, on a ridge or has a rival. */
+function clearPeak(scores: Float64Array, side: number): Point | undefined {
+  const best = Math.max(...scores);
+  const peak = scores.indexOf(best);
+  const placeOf = (index: number): Point => [index % side, Math.floor(index / side)];
+  if (placeOf(peak).some((at) => at === 0 || at === side - 1)) return undefined;
+  const isRival = (score: number, index: number): boolean =>
+    score * MIN_LEAD > best && lengthOf(minus(placeOf(index), placeOf(peak))) > DETAIL_RADIUS;
+  if (scores.some(isRival)) return undefined;
+  const refined = (stride: number): number => {
+    const [before, after] = [scores[peak - stride], scores[peak + stride]];
+    return (after - before) / (2 * (2 * best - before - after));
+  };
+  return [placeOf(peak)[0] + refined(1), placeOf(peak)[1] + refined(side)];
+}
+
+/** The metres east and north that bring a flight onto a reference, from the detail that the two pictures share. */
+export async function findShift(flight: Flight, reference: Flight, context: Pick<Context, "progress">): Promise<Point> {
+  const unplaced = [flight, reference].find(({ grid }) => !grid.ground || !grid.mapFromPixel);
+  if (unplaced) throw new InputError(`${unplaced.path}: it has no position on the map. Use georeferenced flights.`);
+  const own = place(flight.grid, []);
+  const other = place(reference.grid, own.frame ? [own.frame] : []);
+  const stepM = Math.max(FINEST_STEP_M, ...[flight, reference].map(({ gsdCm }) => (gsdCm as number) / 100));
+  const reach = Math.ceil(MAX_SHIFT_M / stepM) + 1;
+  const side = 2 * reach + 1;
+  const read = (picture: Flight, frameFromPixel: Affine, [x, y]: Point, size: number): Promise<Patch> => {
+    const frameFromPatch: Affine = [x - (size * stepM) / 2, stepM, 0, y - (size * stepM) / 2, 0, stepM];
+    return readPatch(picture, composeAffine(invertAffine(frameFromPixel), frameFromPatch), {
+      width: size,
+      height: size,
+    });
+  };
+
+  const scores = new Float64Array(side * side);
+  let patches = 0;
+  const isSameField = own.frame === other.frame;
+  for (let n = 0; isSameField && n < 4 * MAX_PATCHES && patches < MAX_PATCHES; n++) {
+    context.progress({ label: "Matching the flights", fraction: patches / MAX_PATCHES });
+    // These steps spread any number of points evenly, and the first lies in the middle.
+    const shares = [0.7548776662, 0.569840291].map((step) => 0.1 + 0.8 * ((0.5 + n * step) % 1));
+    const centre = applyAffine(own.placement.frameFromPixel, [shares[0] * flight.width, shares[1] * flight.height]);
+    const inner = await read(flight, own.placement.frameFromPixel, centre, PATCH_SIDE);
+    const outer = await read(reference, other.placement.frameFromPixel, centre, PATCH_SIDE + side - 1);
+    if ([inner, outer].some(({ brightness }) => brightness.every(Number.isNaN))) continue;
+    const outerDetails = detailsOf(outer);
+    detailsOf(inner).forEach((detail, plane) => addCorrelations(scores, side, detail, outerDetails[plane]));
+    patches++;
+  }
+  if (patches === 0) throw new InputError(`${flight.path}: it does not overlap ${reference.path}. Use one field.`);
+  const peak = Math.max(...scores) > 2 * patches * MIN_CORRELATION && clearPeak(scores, side);
+  if (peak) return times(minus(peak, [reach, reach]), stepM).map((metres) => Number(metres.toFixed(3))) as Point;
+  throw new InputError(
+    `${flight.path}: no clear match with ${reference.path} lies within ${MAX_SHIFT_M} m. Use a flight nearer in date, or shift it by hand.`,
+  );
+}
