@@ -121,9 +121,14 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
     await writer.finish(async (read) => {
       if (!trial.polygons || !mapFromPixel) return;
       const map = { grid: { ...grid, mapFromPixel }, classes: source.classes, read };
-      await writePatches(vectorPaths("cover"), map, {
+      const tracedPx = await writePatches(vectorPaths("cover"), map, {
         progress: stage(`Outlining plants in ${name}`, countingShare, 1),
       });
+      // The polygons come from the file and the counts from memory, so this proves the raster that was written too.
+      const countedPx = counts.total.valid_px - counts.total.classes[0].pixels;
+      if (layout.area ? tracedPx < countedPx : tracedPx !== countedPx) {
+        throw new Error(`The polygons of ${name} cover ${tracedPx} pixels, but ${countedPx} were counted.`);
+      }
     });
   }
 

@@ -14,12 +14,12 @@ export interface ClassMap {
   read: (window: Window) => Promise<Uint8Array>;
 }
 
-/** Writes a polygon for each patch to each path, in the format of its extension. */
+/** Writes a polygon for each patch to each path, in the format of its extension. Gives the pixels that they cover. */
 export async function writePatches(
   paths: string[],
   { grid, classes, read }: ClassMap,
   options?: PatchOptions,
-): Promise<void> {
+): Promise<number> {
   const fields: Field[] = [
     { name: "class", type: "text", width: Math.max(...classes.map(({ name }) => Buffer.byteLength(name))) },
     { name: "area_m2", type: "real" },
@@ -27,12 +27,15 @@ export async function writePatches(
   ];
   using stack = new DisposableStack();
   const files = paths.map((path) => stack.use(new VectorFile(path, { crs: grid.crs, fields, multipart: false })));
+  let tracedPx = 0;
   const write = ({ classIndex, runs, patch }: PatchPiece): void => {
+    for (let i = 0; i < runs.length; i += 3) tracedPx += runs[i + 2] - runs[i + 1];
     const polygon = polygonOf(ringsOf(runs).map((ring) => placeRing(ring, grid.mapFromPixel)));
     const values = [classes[classIndex].name, grid.ground && areaM2(runs, grid.ground), patch];
     for (const file of files) file.add(polygon, values);
   };
   await findPatches(grid, read, write, options);
+  return tracedPx;
 }
 
 function placeRing(ring: number[], t: Affine): number[] {
