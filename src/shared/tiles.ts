@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { errorMapSchema } from "./comparing.ts";
 
 const flightLayer = z.object({
   project: z.string(),
@@ -20,6 +21,8 @@ export const layerSchema = z.discriminatedUnion("kind", [
   maskLayer.extend({ kind: z.literal("job"), job: z.string() }),
   /** Empty below `minPreviewZoom`. */
   maskLayer.extend({ kind: z.literal("preview"), model: z.string() }),
+  /** Empty below `minPreviewZoom` too. */
+  flightLayer.extend({ kind: z.literal("errors"), ...errorMapSchema.shape }),
 ]);
 
 export type LayerRequest = z.input<typeof layerSchema>;

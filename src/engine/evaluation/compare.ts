@@ -19,7 +19,7 @@ import { writeReport } from "./report.ts";
 import { tableOfRows } from "./score-tables.ts";
 import { fractionBefore } from "./scorer.ts";
 import { sum } from "./statistics.ts";
-import { readTrial } from "./trial.ts";
+import { readTrial, type Trial } from "./trial.ts";
 
 export interface CompareOptions {
   /** Gets each block's predictions, in the common classes. */
@@ -120,7 +120,12 @@ async function drawScatters(folder: string, plots: ComparedPlot[], labels: strin
   await writeFigures(folder, Object.fromEntries(charts));
 }
 
-export async function compareModels(settings: CommandInput<"compare">, context: Context): Promise<Comparison> {
+/** `ownTrial` stands in for the plots that the settings name, as a project's do. */
+export async function compareModels(
+  settings: CommandInput<"compare">,
+  context: Context,
+  ownTrial?: Trial,
+): Promise<Comparison> {
   const { image } = settings;
   const models = await loadModels(settings.model);
   const inputs = [image, settings.plots, settings.fieldBook, ...models.map(({ path }) => path)];
@@ -131,7 +136,7 @@ export async function compareModels(settings: CommandInput<"compare">, context: 
     const { grid, width, height } = flight;
     const common = matchClasses(models.map(classListOf), settings.map);
     for (const note of [...flight.notes, ...common.notes]) notes.add(note);
-    const trial = await readTrial(settings, [name], notes);
+    const trial = ownTrial ?? (await readTrial(settings, [name], notes));
     const frame: Outline = [
       [
         [
@@ -143,7 +148,8 @@ export async function compareModels(settings: CommandInput<"compare">, context: 
         ],
       ],
     ];
-    const plots = settings.plots ? trial.plotsOn(grid, image) : [{ name, outline: frame }];
+    const placed = trial.plotsOn(grid, image);
+    const plots = placed.length ? placed : [{ name, outline: frame }];
     const contenders = await openContenders(models, { ...settings, warn: context.warn }, opened);
     for (const contender of contenders) await contender.timeOn(flight);
 
@@ -159,7 +165,7 @@ export async function compareModels(settings: CommandInput<"compare">, context: 
     const ranked = compared.toSorted((a, b) => (b.disagreement_pct ?? -1) - (a.disagreement_pct ?? -1));
     const labels = contenders.map(({ label }) => label);
     writeCsv(join(folder, "plots.csv"), comparisonTable(ranked, trial.table, labels));
-    if (settings.figures && settings.plots) await drawScatters(join(folder, "figures"), compared, labels, common.names);
+    if (settings.figures && placed.length) await drawScatters(join(folder, "figures"), compared, labels, common.names);
     const seenPx = sum(compared.map(({ valid_px }) => valid_px));
     return {
       classes: common.names,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { CommandInput } from "../../shared/commands/index.ts";
 import { InputError } from "../../shared/errors.ts";
-import type { Evaluation, ModelTiming } from "../../shared/evaluation.ts";
+import type { Evaluation, ModelTiming, Provenance } from "../../shared/evaluation.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import type { Context } from "../commands/handler.ts";
 import { accuracyAgainstTime, boxChart, violinChart } from "../figures/score-charts.ts";
@@ -9,6 +9,7 @@ import { pixelCount, split, wholeOf } from "../imagery/window.ts";
 import type { LabelledImage } from "../labels/labelled.ts";
 import { classListOf, type Matching, matchClasses, remapped, remappedPlanes } from "../labels/matching.ts";
 import { type LabelledSource, openLabelled } from "../labels/source.ts";
+import type { Model } from "../segmentation/model.ts";
 import { writeCsv } from "../tables/write.ts";
 import { Scoreboard } from "./assessment.ts";
 import { blockSizeFor, type Contender, loadModels, openContenders } from "./contenders.ts";
@@ -98,69 +99,82 @@ async function drawFigures(folder: string, all: (Scored & ModelTiming)[], { name
   });
 }
 
+/** Scores models on labelled images, and writes the tables, maps and figures into `folder`. */
+export async function evaluateInto(
+  folder: string,
+  notes: Set<string>,
+  { models, source }: { models: Model[]; source: LabelledSource },
+  settings: Settings,
+  context: Context,
+): Promise<Omit<Evaluation, keyof Provenance>> {
+  const { dataset, reference, plots, out } = settings;
+  if (plots && source.items.length > 1) {
+    throw new InputError(
+      `${plots}: plots belong to one flight, and ${dataset} has several images. Evaluate a flight with --reference.`,
+    );
+  }
+  const matchings = models.map((model) => matchClasses([classListOf(model), source.list], settings.map));
+  const common = commonClasses(matchings.map(({ names }, index) => ({ model: models[index].name, names })));
+  for (const note of [source, ...matchings].flatMap((part) => part.notes)) notes.add(note);
+  if (common.notes.length)
+    notes.add(`The models are set against each other on ${common.names.join(" and ")} where their classes differ.`);
+  const trial =
+    source.trial ??
+    (await readTrial(
+      settings,
+      source.items.map(({ name }) => name),
+      notes,
+    ));
+  const by = stratifiers(trial, settings.by);
+
+  await using opened = new AsyncDisposableStack();
+  const contenders = await openContenders(models, { ...settings, warn: context.warn }, opened);
+  const run = { settings, contenders, matchings, common, mapFolder: join(folder, "maps"), signal: context.signal };
+  const boards = matchings.map(({ names }) => new Scoreboard(names));
+  for (const [done, item] of source.items.entries()) {
+    await using image = await item.open();
+    const scene = { name: item.name, grid: image.grid, plots: trial.plotsOn(image.grid, dataset) };
+    const scored = await scoreImage(run, scene, image, (fraction) =>
+      context.progress({ label: `Scoring ${item.name}`, fraction: (done + fraction) / source.items.length }),
+    );
+    boards.forEach((board, index) => board.add(scored[index], trial.attributesOf(done)));
+  }
+
+  const all = boards.map((board, index) => ({
+    ...contenders[index].timing,
+    board,
+    assessment: board.assess(settings.tolerance, by),
+  }));
+  if (!all[0].assessment.pixels) throw nothingInCommon(reference ?? dataset, reference ? dataset : "its images");
+  const tests = testModels(all);
+  writeScoreTables(folder, all);
+  if (tests.length) writeCsv(join(folder, "tests.csv"), tableOfRows(tests));
+  if (settings.figures) await drawFigures(join(folder, "figures"), all, common);
+  return {
+    unit: boards[0].unit,
+    models: all.map(({ assessment }, index) => ({ ...contenders[index].timing, ...assessment })),
+    tests,
+    outliers: writeOutliers(
+      folder,
+      all.map(({ model, board }) => [model, board.tiles]),
+      out,
+    ),
+  };
+}
+
 /** `labelled` stands in for the data set that the settings name, as a project's labels do. */
 export async function evaluateModels(
   settings: Settings,
   context: Context,
   labelled?: LabelledSource,
 ): Promise<Evaluation> {
-  const { dataset, reference, plots, out } = settings;
+  const { dataset, reference, plots } = settings;
   const models = await loadModels(settings.model);
   const inputs = [dataset, reference, plots, settings.fieldBook, settings.area, ...models.map(({ path }) => path)];
   return writeReport(settings, inputs, context, async (staging, notes) => {
-    const folder = staging!;
     const source =
       labelled ??
       (await openLabelled(dataset, { flag: "--reference", path: reference }, settings, classListOf(models[0])));
-    if (plots && source.items.length > 1) {
-      throw new InputError(
-        `${plots}: plots belong to one flight, and ${dataset} has several images. Evaluate a flight with --reference.`,
-      );
-    }
-    const matchings = models.map((model) => matchClasses([classListOf(model), source.list], settings.map));
-    const common = commonClasses(matchings.map(({ names }, index) => ({ model: models[index].name, names })));
-    for (const note of [source, ...matchings].flatMap((part) => part.notes)) notes.add(note);
-    if (common.notes.length)
-      notes.add(`The models are set against each other on ${common.names.join(" and ")} where their classes differ.`);
-    const trial = await readTrial(
-      settings,
-      source.items.map(({ name }) => name),
-      notes,
-    );
-    const by = stratifiers(trial, settings.by);
-
-    await using opened = new AsyncDisposableStack();
-    const contenders = await openContenders(models, { ...settings, warn: context.warn }, opened);
-    const run = { settings, contenders, matchings, common, mapFolder: join(folder, "maps"), signal: context.signal };
-    const boards = matchings.map(({ names }) => new Scoreboard(names));
-    for (const [done, item] of source.items.entries()) {
-      await using image = await item.open();
-      const scene = { name: item.name, grid: image.grid, plots: trial.plotsOn(image.grid, dataset) };
-      const scored = await scoreImage(run, scene, image, (fraction) =>
-        context.progress({ label: `Scoring ${item.name}`, fraction: (done + fraction) / source.items.length }),
-      );
-      boards.forEach((board, index) => board.add(scored[index], trial.attributesOf(done)));
-    }
-
-    const all = boards.map((board, index) => ({
-      ...contenders[index].timing,
-      board,
-      assessment: board.assess(settings.tolerance, by),
-    }));
-    if (!all[0].assessment.pixels) throw nothingInCommon(reference ?? dataset, reference ? dataset : "its images");
-    const tests = testModels(all);
-    writeScoreTables(folder, all);
-    if (tests.length) writeCsv(join(folder, "tests.csv"), tableOfRows(tests));
-    if (settings.figures) await drawFigures(join(folder, "figures"), all, common);
-    return {
-      unit: boards[0].unit,
-      models: all.map(({ assessment }, index) => ({ ...contenders[index].timing, ...assessment })),
-      tests,
-      outliers: writeOutliers(
-        folder,
-        all.map(({ model, board }) => [model, board.tiles]),
-        out,
-      ),
-    };
+    return evaluateInto(staging!, notes, { models, source }, settings, context);
   });
 }

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { InputError } from "../../shared/errors.ts";
 import type { FlightOptions } from "../../shared/flight.ts";
+import type { Trial } from "../evaluation/trial.ts";
 import { type Flight, openFlight } from "../imagery/flight.ts";
 import { openDataset } from "./dataset.ts";
 import { IMAGE_ENDING, stemOf } from "./folders.ts";
@@ -13,6 +14,8 @@ export interface LabelledSource {
   list: ClassList;
   items: DatasetItem[];
   notes: string[];
+  /** Its own plots, where it has them, as a project does. */
+  trial?: Trial;
 }
 
 /** A flight and its labels, as a data set of one image. `list` are the classes that they will be compared with. */

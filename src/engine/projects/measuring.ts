@@ -34,7 +34,7 @@ function chosenFlights(project: Project, names: string[]): FlightRecord[] {
 }
 
 /** The project's plots, unless they lie on none of these flights. */
-export async function trialFor(
+async function trialFor(
   project: Project,
   flights: FlightRecord[],
   warn: Context["warn"],

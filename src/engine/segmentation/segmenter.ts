@@ -24,6 +24,8 @@ export interface SegmentOptions {
   probabilities?: boolean;
   /** Tiles whose core this refuses are skipped, and their pixels have no class. */
   wanted?: (core: Window) => boolean;
+  /** Stands in for `segmentTile`, as a cache does. */
+  coreOf?: (tile: Tile) => Promise<Segmentation>;
   signal?: AbortSignal;
 }
 
@@ -76,7 +78,7 @@ export class Segmenter implements AsyncDisposable {
       : undefined;
     const tiles = this.tilesOver(picture, window).filter(({ core }) => options.wanted?.(core) ?? true);
     for await (const [tile, done] of overlapped(tiles, TILES_AT_ONCE, (each) =>
-      this.segmentTile(picture, each, options),
+      options.coreOf ? options.coreOf(each) : this.segmentTile(picture, each, options),
     )) {
       copyShared(done.classes, tile.core, classes, window);
       if (probabilities && done.probabilities) copyShared(done.probabilities, tile.core, probabilities, window);

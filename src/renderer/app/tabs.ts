@@ -1,5 +1,6 @@
-import { type LucideIcon, Sprout } from "lucide-react";
+import { Columns2, type LucideIcon, Sprout } from "lucide-react";
 import type { ComponentType } from "react";
+import { CompareTab } from "../compare/CompareTab.tsx";
 import { CoverTab } from "../cover/CoverTab.tsx";
 
 interface Tab {
@@ -12,4 +13,5 @@ interface Tab {
 export const tabs: Tab[] = [
   // One line for each tab.
   { name: "Cover", icon: Sprout, Content: CoverTab },
+  { name: "Compare", icon: Columns2, Content: CompareTab },
 ];

@@ -1,9 +1,12 @@
+import { Crosshair } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FlightView } from "../../shared/project.ts";
 import { useProject } from "../app/session.ts";
+import { openCheck } from "../compare/state.ts";
 import { FlightDetails } from "../flights/FlightDetails.tsx";
 import { counted, formatArea, formatDate, formatPercent } from "../format.ts";
 import { modelTitle } from "../models/names.ts";
+import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { Facts, Section } from "../widgets/panels.tsx";
 import type { Colouring } from "./colouring.ts";
@@ -43,6 +46,9 @@ export function FlightCover({ flight, colouring }: { flight: FlightView; colouri
                 ["Measured on", formatDate(details.made)],
               ]}
             />
+            <Button icon={Crosshair} onClick={openCheck}>
+              Check this map
+            </Button>
           </>
         ) : (
           <p className="muted">

@@ -65,10 +65,10 @@ export function shareCamera(map: MapLibreMap): () => void {
 }
 
 /** Moves the maps to a part of the flight. With `ifHidden`, only pans, and only when its centre is out of view. */
-export function showBounds(bounds: Bounds, { ifHidden = false } = {}): void {
+export function showBounds(bounds: Bounds, { ifHidden = false, duration = 300 } = {}): void {
   const [map] = maps;
   if (!map) return;
   const centre: Point = [(bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2];
-  if (!ifHidden) fit(map, bounds, { padding: 60 });
-  else if (!map.getBounds().contains(centre)) map.panTo(centre, { duration: 300 });
+  if (!ifHidden) fit(map, bounds, { padding: 60, duration });
+  else if (!map.getBounds().contains(centre)) map.panTo(centre, { duration });
 }

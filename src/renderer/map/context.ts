@@ -1,5 +1,5 @@
 import type { MapEventType, MapLibreMap } from "maplibre-gl";
-import { createContext, use, useEffect, useEffectEvent, useState } from "react";
+import { createContext, use, useCallback, useEffect, useEffectEvent, useSyncExternalStore } from "react";
 import type { FlightView } from "../../shared/project.ts";
 
 /** From bottom to top. Each is an empty layer, under which its own layers go. */
@@ -27,7 +27,12 @@ export function useMapEvent<Type extends keyof MapEventType>(
 
 export function useZoom(): number {
   const { map } = useMap();
-  const [zoom, setZoom] = useState(() => map.getZoom());
-  useMapEvent("zoom", () => setZoom(map.getZoom()));
-  return zoom;
+  const subscribe = useCallback(
+    (changed: () => void) => {
+      const subscription = map.on("zoom", changed);
+      return () => subscription.unsubscribe();
+    },
+    [map],
+  );
+  return useSyncExternalStore(subscribe, () => map.getZoom());
 }

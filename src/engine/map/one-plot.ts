@@ -1,0 +1,117 @@
+import type { PlotComparison } from "../../shared/comparing.ts";
+import { InputError } from "../../shared/errors.ts";
+import { NO_CLASS } from "../../shared/model.ts";
+import { comparePlots } from "../evaluation/compare.ts";
+import { Contender } from "../evaluation/contenders.ts";
+import { confusionScores } from "../evaluation/scores.ts";
+import { sum } from "../evaluation/statistics.ts";
+import { Tally } from "../evaluation/tally.ts";
+import type { Picture } from "../imagery/picture.ts";
+import { intersect, split, wholeOf, type Window } from "../imagery/window.ts";
+import { type Matching, remapped } from "../labels/matching.ts";
+import { outlinePainter } from "../labels/polygons.ts";
+import type { Reference } from "../labels/reference.ts";
+import { projectLayout } from "../layout/on-flight.ts";
+import { boundsOf, type Outline } from "../plots/outline.ts";
+import type { Subject } from "../projects/findings.ts";
+import type { Segmentation, SegmentOptions } from "../segmentation/segmenter.ts";
+import { coreOf, type Run, segmentKept } from "./cores.ts";
+import { lineupOf, matchLabels, matchModels, withLabels, withRuns } from "./lineup.ts";
+
+const BLOCK_PX = 1024;
+
+/** Shares its tiles with the map. Its time is what those tiles took, whenever it was that they ran. */
+class KeptContender extends Contender {
+  readonly #run: Run;
+  readonly #tileSeconds = new Map<string, number>();
+
+  constructor(run: Run) {
+    super(run.segmenter, "");
+    this.#run = run;
+  }
+
+  override get seconds(): number {
+    return sum([...this.#tileSeconds.values()]);
+  }
+
+  override segment(picture: Picture, window: Window, options: SegmentOptions): Promise<Segmentation> {
+    const timedCore: SegmentOptions["coreOf"] = async (tile) => {
+      const core = await coreOf(this.#run, tile, { ...options, timed: true });
+      this.#tileSeconds.set(`${tile.core.x} ${tile.core.y}`, core.seconds!);
+      return core;
+    };
+    return this.segmenter.segment(picture, window, { ...options, coreOf: timedCore });
+  }
+}
+
+async function scoresIn(
+  outline: Outline,
+  subject: Subject,
+  runs: Run[],
+  reference: Reference,
+  signal: AbortSignal,
+): Promise<ReturnType<typeof confusionScores>[]> {
+  const { names, lookups, labels } = matchLabels(subject, runs, reference);
+  const bounds = intersect(boundsOf(outline), wholeOf(runs[0].picture));
+  const outside = outlinePainter([outline], [0], NO_CLASS);
+  if (!bounds) return [];
+  return Promise.all(
+    runs.map(async (run, index) => {
+      using tally = new Tally(bounds, names.length);
+      for (const window of split(bounds, BLOCK_PX)) {
+        const [labelled, { classes }] = await Promise.all([
+          labels[index](window),
+          segmentKept(run, window, { signal }),
+        ]);
+        const inPlot = outside(window).map((value, at) => value | labelled[at]);
+        tally.add(window, { predicted: remapped(classes, lookups[index]), reference: inPlot }, null);
+      }
+      return confusionScores(tally.finish().confusion);
+    }),
+  );
+}
+
+/** Null if the models' classes do not match. Each model's own cover still stands then. */
+function matchIfPossible(subject: Subject, runs: Run[]): Matching | null {
+  try {
+    return matchModels(subject, runs);
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
+export function compareOnPlot(subject: Subject, plot: number, signal: AbortSignal): Promise<PlotComparison> {
+  const { project, flight, models } = subject;
+  return withRuns(subject, async (runs) => {
+    const { picture } = runs[0];
+    const outline = (await projectLayout(project, flight)).plots?.at(plot);
+    if (!outline)
+      throw new InputError(`${project.folder}: no plot ${plot} lies on "${flight.name}". Count the plots from 0.`);
+    const common = matchIfPossible(subject, runs);
+    const matching = common ?? { names: [], lookups: runs.map(() => new Uint8Array(256)), notes: [] };
+    const [compared] = await comparePlots(
+      picture,
+      runs.map((run) => new KeptContender(run)),
+      matching,
+      [{ name: "", outline }],
+      { signal },
+    );
+    const { labels, problem } = await lineupOf(subject);
+    const scores =
+      labels && !problem
+        ? await withLabels(subject, (reference) => scoresIn(outline, subject, runs, reference, signal))
+        : [];
+    return {
+      valid_px: compared.valid_px,
+      disagreement_pct: common && compared.disagreement_pct,
+      labelled_px: scores.at(0)?.pixels ?? 0,
+      models: compared.models.map(({ seconds, classes }, index) => ({
+        model: models[index],
+        seconds,
+        classes,
+        miou: scores.at(index)?.miou ?? null,
+      })),
+    };
+  });
+}

@@ -1,0 +1,47 @@
+import pLimit from "p-limit";
+import { useState } from "react";
+import { DEFAULT_PRECISION_PCT, type FlightCheck } from "../../shared/comparing.ts";
+import type { FlightView, ResultView } from "../../shared/project.ts";
+import { run } from "../api/client.ts";
+import { runJob } from "../api/jobs.ts";
+import { queryClient, useCommand } from "../api/queries.ts";
+import { useProject } from "../app/session.ts";
+import { hasValidMask, useResult } from "../cover/result.ts";
+
+export interface Checking {
+  /** The chosen model's result, if its mask still holds. */
+  result: ResultView | undefined;
+  /** Null until points have been drawn. */
+  check: FlightCheck | null | undefined;
+  error: Error | null;
+  precision: number;
+  setPrecision: (points: number) => void;
+  drawPoints: () => Promise<void>;
+  answer: (point: number, answer: string) => Promise<void>;
+}
+
+/** Answers are saved in the order in which they were given. */
+const inTurn = pLimit(1);
+
+export function useCheck(flight: FlightView): Checking {
+  const project = useProject().path;
+  const current = useResult().result;
+  const result = hasValidMask(current) ? current : undefined;
+  const [precision, setPrecision] = useState(DEFAULT_PRECISION_PCT);
+  const input = { project, flight: flight.id, result: result?.id, precision };
+  const { data, error, isPlaceholderData } = useCommand("project.check", result ? input : null, { keepPrevious: true });
+  const show = (check: FlightCheck): void =>
+    void queryClient.setQueryData(["project.check", input, undefined], { check });
+  return {
+    result,
+    check: isPlaceholderData && data?.check?.result !== result?.id ? undefined : data?.check,
+    error,
+    precision,
+    setPrecision,
+    async drawPoints() {
+      const check = await runJob("project.draw-points", input);
+      if (check) show(check);
+    },
+    answer: (point, answer) => inTurn(async () => show(await run("project.answer-point", { ...input, point, answer }))),
+  };
+}

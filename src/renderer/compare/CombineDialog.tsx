@@ -1,0 +1,81 @@
+import { type ReactNode, useState } from "react";
+import { MOST_MODELS } from "../../shared/comparing.ts";
+import { runJob } from "../api/jobs.ts";
+import { rememberProject } from "../api/queries.ts";
+import { notify } from "../app/notices.ts";
+import { useProject } from "../app/session.ts";
+import { showDialog } from "../dialogs/host.tsx";
+import { Modal, textOf } from "../dialogs/Modal.tsx";
+import { ModelPicker } from "../models/ModelPicker.tsx";
+import { modelTitle } from "../models/names.ts";
+import { Checkbox, Field, Segmented } from "../widgets/fields.tsx";
+import { useCompare } from "./state.ts";
+
+const explanations = {
+  ensemble: "The models vote on each pixel, each as strongly as it is sure.",
+  cascade:
+    "The first model finds the soil. The second sorts what is left, and should have been trained on images with the soil masked out.",
+};
+
+function CombineDialog({ shown, close }: { shown: string[]; close: () => void }): ReactNode {
+  const { path, models } = useProject();
+  const [kind, setKind] = useState<keyof typeof explanations>("ensemble");
+  const [voters, setVoters] = useState(shown);
+  const [stages, setStages] = useState(shown.slice(0, 2));
+  const cascade = kind === "cascade";
+  const model = cascade ? stages : voters;
+  const submit = async (form: FormData): Promise<void> => {
+    const made = await runJob("project.combine", { project: path, model, cascade, name: textOf(form, "name") });
+    if (!made) return;
+    rememberProject(made);
+    useCompare.setState({ models: [...shown.slice(0, MOST_MODELS - 1), made.added] });
+    close();
+    notify("success", `${modelTitle(made.added)} is now among the project's models.`);
+  };
+  return (
+    <Modal title="Combine models" submitLabel="Combine" canSubmit={model.length > 1} onSubmit={submit} onCancel={close}>
+      <Segmented
+        label="How to combine them"
+        value={kind}
+        options={[
+          { value: "ensemble", label: "Ensemble" },
+          { value: "cascade", label: "Cascade" },
+        ]}
+        onChange={setKind}
+      />
+      <p className="muted">{explanations[kind]}</p>
+      {cascade ? (
+        <div className="columns">
+          {["Finds the soil", "Sorts the plants"].map((label, index) => (
+            <Field key={label} label={label}>
+              <ModelPicker
+                label={label}
+                value={stages[index]}
+                onChange={(name) => setStages(stages.with(index, name))}
+              />
+            </Field>
+          ))}
+        </div>
+      ) : (
+        <fieldset className="row wrap">
+          <legend>Members</legend>
+          {[...new Set([...shown, ...models.map(({ name }) => name)])].map((name) => (
+            <Checkbox
+              key={name}
+              label={modelTitle(name)}
+              value={voters.includes(name)}
+              onChange={(on) => setVoters(on ? [...voters, name] : voters.filter((each) => each !== name))}
+            />
+          ))}
+        </fieldset>
+      )}
+      <Field label="Name">
+        <input key={kind} name="name" required defaultValue={kind} />
+      </Field>
+    </Modal>
+  );
+}
+
+export function showCombineDialog(shown: string[]): void {
+  void showDialog((close) => <CombineDialog shown={shown} close={() => close(null)} />);
+}

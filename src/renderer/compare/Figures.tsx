@@ -1,0 +1,42 @@
+import type { ReactNode } from "react";
+
+interface FiguresProps {
+  label: string;
+  /** A title, or a title and what it means. */
+  columns: (string | [title: string, meaning: string])[];
+  /** How many of the first columns hold names rather than numbers. */
+  nameColumns?: number;
+  rows: ReactNode[][];
+}
+
+/** A small table, to be read whole. */
+export function Figures({ label, columns, nameColumns = 1, rows }: FiguresProps): ReactNode {
+  return (
+    <table className="figures" aria-label={label}>
+      <thead>
+        <tr>
+          {columns.map((column, index) => (
+            <th key={index} scope="col" className={index < nameColumns ? "name" : undefined}>
+              {typeof column === "string" ? column : <abbr title={column[1]}>{column[0]}</abbr>}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((cells, row) => (
+          <tr key={row}>
+            {cells.map((cell, index) =>
+              index < nameColumns ? (
+                <th key={index} scope="row" className="name">
+                  {cell}
+                </th>
+              ) : (
+                <td key={index}>{cell}</td>
+              ),
+            )}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

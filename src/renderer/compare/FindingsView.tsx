@@ -1,0 +1,101 @@
+import type { ReactNode } from "react";
+import type { Chart } from "../../shared/comparing.ts";
+import { useProject } from "../app/session.ts";
+import { capitalised, formatPercent } from "../format.ts";
+import { Button } from "../widgets/Button.tsx";
+import { Callout } from "../widgets/Callout.tsx";
+import { chooseLabels } from "./LabelsSection.tsx";
+import { plainNotes } from "./notes.ts";
+import { RunButton } from "./runs.tsx";
+import { Card, ClassScores, Confusion, OverallScores, PlotScores, Strata, Verdicts } from "./scores.tsx";
+import type { Subject } from "./subject.ts";
+
+function Charts({ charts }: { charts: Chart[] }): ReactNode {
+  return (
+    <div className="charts">
+      {charts.map(({ name, svg }) => (
+        <img
+          key={name}
+          alt={`Chart: ${capitalised(name.replace(/[-_]/g, " "))}`}
+          src={`data:image/svg+xml,${encodeURIComponent(svg)}`}
+        />
+      ))}
+    </div>
+  );
+}
+
+function AgainstLabels({ subject }: { subject: Subject }): ReactNode {
+  const scores = subject.findings?.scores;
+  if (!scores) {
+    return (
+      <Card title="Which model is better?">
+        <p className="muted">
+          Scores say how well each model matches labels that you trust, and whether a lead could be chance.
+        </p>
+        <div>
+          {subject.lineup?.labels ? (
+            <RunButton subject={subject} command="project.score" look="plain" />
+          ) : (
+            <Button onClick={() => chooseLabels(subject)}>Choose labels…</Button>
+          )}
+        </div>
+      </Card>
+    );
+  }
+  const notes = plainNotes(scores.notes);
+  return (
+    <>
+      <Verdicts {...scores} />
+      {notes.length > 0 && (
+        <Callout tone="info">
+          {notes.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </Callout>
+      )}
+      <OverallScores {...scores} />
+      <ClassScores {...scores} />
+      <Card title="Charts">
+        <Charts charts={scores.charts.toReversed()} />
+      </Card>
+      <Strata {...scores} />
+      <PlotScores {...scores} />
+      <Confusion {...scores} />
+    </>
+  );
+}
+
+export function FindingsView({ subject }: { subject: Subject }): ReactNode {
+  const { plots } = useProject();
+  const agreement = subject.findings?.agreement;
+  const agreeing = (
+    <Card title="Do the models agree?">
+      {agreement ? (
+        <>
+          <p>
+            They disagree on <strong>{formatPercent(agreement.disagreement_pct)}</strong> of the{" "}
+            {plots ? "ground in the plots" : "flight"}.
+          </p>
+          <Charts charts={agreement.charts} />
+        </>
+      ) : (
+        <>
+          <p className="muted">
+            This needs no labels. It ranks the plots, and draws one model's cover against another's.
+          </p>
+          <div>
+            <RunButton subject={subject} command="project.compare" look="plain" />
+          </div>
+        </>
+      )}
+    </Card>
+  );
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
+    <section className="findings stack" aria-label="Scores" tabIndex={0}>
+      {!subject.canScore && agreeing}
+      <AgainstLabels subject={subject} />
+      {subject.canScore && agreeing}
+    </section>
+  );
+}

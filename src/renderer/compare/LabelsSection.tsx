@@ -1,0 +1,86 @@
+import { FolderOpen, Shuffle, Tags, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { run } from "../api/client.ts";
+import { refreshQueries } from "../api/queries.ts";
+import { attempt, whileBusy } from "../app/notices.ts";
+import { pickPath } from "../dialogs/FilePicker.tsx";
+import { runAsking } from "../dialogs/Question.tsx";
+import { counted } from "../format.ts";
+import { Button } from "../widgets/Button.tsx";
+import { Callout } from "../widgets/Callout.tsx";
+import { MoreMenu } from "../widgets/Menu.tsx";
+import { Section } from "../widgets/panels.tsx";
+import { showMatchDialog } from "./MatchDialog.tsx";
+import { plainNotes } from "./notes.ts";
+import { useCompare } from "./state.ts";
+import type { Subject } from "./subject.ts";
+import { askAboutUndrawn } from "./UndrawnDialog.tsx";
+
+const extensions = ["tif", "tiff", "vrt", "png", "shp", "gpkg", "geojson", "json", "kml", "kmz", "zip"];
+
+export function chooseLabels({ input }: Subject): void {
+  const { project, flight } = input;
+  attempt(async () => {
+    const labels = await pickPath({ title: "Choose labels", pick: "file", extensions });
+    const saved =
+      labels && (await whileBusy("Reading the labels", runAsking("project.set-labels", { project, flight, labels })));
+    if (!saved) return;
+    // Scores would rest on a guess without this answer.
+    const isSettled = !saved.isDrawn || (await askAboutUndrawn({ project, flight, ...saved.settings }));
+    if (isSettled) useCompare.setState({ show: "confusion" });
+    else await run("project.set-labels", { project, flight, labels: "" });
+    refreshQueries();
+  });
+}
+
+export function LabelsSection({ subject }: { subject: Subject }): ReactNode {
+  const { lineup, error, input } = subject;
+  const { project, flight } = input;
+  const notes = plainNotes(lineup?.notes ?? []);
+  const match = (): void => lineup && showMatchDialog(project, lineup);
+  const remove = (): void =>
+    attempt(() => run("project.set-labels", { project, flight, labels: "" }).then(refreshQueries));
+  const menu = [
+    { label: "Match classes…", icon: Shuffle, run: match },
+    ...(lineup?.labels
+      ? [
+          { label: "Choose other labels…", icon: FolderOpen, run: () => chooseLabels(subject) },
+          { label: "Stop using these labels", icon: X, run: remove },
+        ]
+      : []),
+  ];
+  return (
+    <Section title="Labels" corner={<MoreMenu label="More for the labels" items={menu} />}>
+      {lineup?.labels ? (
+        <div className="row">
+          <Tags /> <strong className="clip">{lineup.labels.name}</strong>
+        </div>
+      ) : (
+        <>
+          <small className="muted">With labels of the true classes, you see which model is right.</small>
+          <Button icon={Tags} onClick={() => chooseLabels(subject)}>
+            Choose labels…
+          </Button>
+        </>
+      )}
+      {error && <Callout tone="error">{error.message}</Callout>}
+      {lineup?.problem?.inClasses && (
+        <Callout tone="warning">
+          <p>The classes have different names. Say which is which.</p>
+          <Button onClick={match}>Match classes…</Button>
+        </Callout>
+      )}
+      {lineup?.problem?.inClasses === false && <Callout tone="error">{lineup.problem.message}</Callout>}
+      {notes.length > 0 && (
+        <details className="advanced">
+          <summary>{counted(notes.length, "note")} on the classes</summary>
+          <div className="stack muted small">
+            {notes.map((note) => (
+              <p key={note}>{note}</p>
+            ))}
+          </div>
+        </details>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+import type { ErrorMap } from "../../shared/comparing.ts";
+import * as maps from "../../shared/error-maps.ts";
+import type { CoverClass } from "../../shared/model.ts";
+import { capitalised } from "../format.ts";
+import { Swatch } from "../widgets/panels.tsx";
+
+const legends = {
+  disagreement: maps.disagreementLegend,
+  confidence: maps.confidenceLegend,
+  confusion: maps.confusionLegend,
+  residual: maps.residualLegend,
+  "signed-residual": maps.signedResidualLegend,
+};
+
+const rampEnds: Partial<Record<ErrorMap["show"], string[]>> = {
+  confidence: ["0%", "50%", "100% sure"],
+  "signed-residual": ["−1 missed", "0", "false +1"],
+};
+
+export function Swatches({ classes }: { classes: CoverClass[] }): ReactNode {
+  return (
+    <ul className="row wrap small" aria-label="Legend">
+      {classes.map(({ name, colour }) => (
+        <li key={name + colour} className="row">
+          <Swatch colour={colour} /> {capitalised(name)}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Legend(map: Pick<ErrorMap, "show" | "palette">): ReactNode {
+  const legend = legends[map.show](map.palette);
+  const ends = rampEnds[map.show];
+  if (!ends) return <Swatches classes={legend.slice(1)} />;
+  return (
+    <div className="ramp-legend small muted">
+      <div
+        className="ramp"
+        style={{ background: `linear-gradient(90deg, ${legend.map(({ colour }) => colour).join()})` }}
+      />
+      {ends.map((end) => (
+        <span key={end}>{end}</span>
+      ))}
+    </div>
+  );
+}

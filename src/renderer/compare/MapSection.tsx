@@ -1,0 +1,82 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { needsLabels } from "../../shared/comparing.ts";
+import { useProject, useSession } from "../app/session.ts";
+import { capitalised } from "../format.ts";
+import { modelNamed } from "../models/names.ts";
+import { IconButton } from "../widgets/Button.tsx";
+import { Checkbox, Select, Slider } from "../widgets/fields.tsx";
+import { Section } from "../widgets/panels.tsx";
+import { exportMaps } from "./exports.tsx";
+import { canShow, useErrorMap } from "./layers.ts";
+import { Legend, Swatches } from "./Legend.tsx";
+import { useCompare } from "./state.ts";
+import type { Subject } from "./subject.ts";
+
+const choices = [
+  ["mask", "Each model's mask"],
+  ["disagreement", "Where they disagree"],
+  ["confidence", "How sure each is"],
+  ["confusion", "Hit, missed and false"],
+  ["residual", "Errors (residual)"],
+  ["signed-residual", "Signed residual"],
+] as const;
+
+export function MapSection({ subject }: { subject: Subject }): ReactNode {
+  const { models } = useProject();
+  const { swipe } = useCompare();
+  const opacity = useSession((session) => session.maskOpacity);
+  const map = useErrorMap(subject);
+  const masked = subject.models.flatMap((name) => modelNamed(name, models).classes.slice(1));
+  return (
+    <Section
+      title="On the maps"
+      corner={map && <IconButton label="Export as GeoTIFF" icon={Download} onClick={() => exportMaps(subject, map)} />}
+    >
+      <Select
+        label="Show"
+        value={map?.show ?? "mask"}
+        options={choices.map(([value, label]) => ({
+          value,
+          label: needsLabels(value) && !subject.canScore ? `${label} (needs labels)` : label,
+          disabled: !canShow(subject, value),
+        }))}
+        onChange={(show) => useCompare.setState({ show })}
+      />
+      {map?.class && (
+        <Select
+          label="Class"
+          inline
+          value={map.class}
+          options={subject.lineup!.classes.map((value) => ({ value, label: capitalised(value) }))}
+          onChange={(className) => useCompare.setState({ className })}
+        />
+      )}
+      {map ? (
+        <Legend {...map} />
+      ) : (
+        <Swatches classes={[...new Map(masked.map((each) => [each.name + each.colour, each])).values()]} />
+      )}
+      {map?.show === "residual" && (
+        <Slider
+          label="Above"
+          min={0.05}
+          max={0.95}
+          value={map.threshold}
+          onChange={(threshold) => useCompare.setState({ threshold })}
+        />
+      )}
+      <Slider label="Opacity" value={opacity} onChange={(maskOpacity) => useSession.setState({ maskOpacity })} />
+      {map && needsLabels(map.show) && (
+        <Checkbox
+          label="Colour-blind safe colours"
+          value={map.palette === "safe"}
+          onChange={(safe) => useCompare.setState({ palette: safe ? "safe" : "paper" })}
+        />
+      )}
+      {subject.models.length === 2 && (
+        <Checkbox label="Swipe between the two" value={swipe} onChange={(on) => useCompare.setState({ swipe: on })} />
+      )}
+    </Section>
+  );
+}

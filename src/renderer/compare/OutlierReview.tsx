@@ -1,0 +1,143 @@
+import { ChevronLeft, ChevronRight, ScanSearch } from "lucide-react";
+import { LngLatBounds } from "maplibre-gl";
+import pLimit from "p-limit";
+import { type ReactNode, useEffect, useState } from "react";
+import type { ErrorMap, Findings } from "../../shared/comparing.ts";
+import { type PixelWindow, type Review, type Verdict, verdicts } from "../../shared/evaluation.ts";
+import { run } from "../api/client.ts";
+import { queryClient } from "../api/queries.ts";
+import { attempt } from "../app/notices.ts";
+import { useSession } from "../app/session.ts";
+import { capitalised, formatNumber } from "../format.ts";
+import { type Bounds, fit } from "../map/camera.ts";
+import { useMap } from "../map/context.ts";
+import { MapView } from "../map/MapView.tsx";
+import { RasterLayer } from "../map/RasterLayer.tsx";
+import { cornersOf, WindowMark } from "../map/WindowMark.tsx";
+import { modelTitle } from "../models/names.ts";
+import { Button, IconButton } from "../widgets/Button.tsx";
+import { KeyButton } from "../widgets/KeyButton.tsx";
+import { useShortcuts } from "../widgets/shortcuts.ts";
+import { EmptyState } from "../widgets/panels.tsx";
+import { Figures } from "./Figures.tsx";
+import { chooseLabels } from "./LabelsSection.tsx";
+import { errorLayer } from "./layers.ts";
+import { Legend } from "./Legend.tsx";
+import { RunButton } from "./runs.tsx";
+import { useCompare } from "./state.ts";
+import type { Subject } from "./subject.ts";
+
+const wordings: Record<Verdict, string> = { network: "Model's fault", label: "Label's fault", ambiguous: "Ambiguous" };
+
+/** Verdicts are saved in the order in which they were given. */
+const inTurn = pLimit(1);
+
+function Focus({ window }: { window: PixelWindow }): null {
+  const { map, flight } = useMap();
+  useEffect(() => {
+    const bounds = cornersOf(flight.placement, window).reduce((all, corner) => all.extend(corner), new LngLatBounds());
+    fit(map, bounds.toArray().flat() as Bounds, { duration: 0 });
+  }, [map, flight.placement, window]);
+  return null;
+}
+
+function Reviewing({ subject, review: { outliers, tally } }: { subject: Subject; review: Review }): ReactNode {
+  const { flight, input } = subject;
+  const { palette, threshold } = useCompare();
+  const opacity = useSession((session) => session.maskOpacity);
+  const [index, setIndex] = useState(() =>
+    Math.max(
+      0,
+      outliers.findIndex(({ verdict }) => !verdict),
+    ),
+  );
+  const outlier = outliers[index];
+  const step = (by: number): void => setIndex(Math.max(0, Math.min(outliers.length - 1, index + by)));
+  const judge = (verdict: Verdict): void => {
+    step(1);
+    attempt(async () => {
+      const review = await inTurn(() => run("project.review", { ...input, outlier: outlier.id, verdict }));
+      queryClient.setQueriesData<Findings>(
+        { queryKey: ["project.findings", input], type: "active" },
+        (old) => old && { ...old, review },
+      );
+      void queryClient.invalidateQueries({ queryKey: ["project.findings"], type: "inactive" });
+    });
+  };
+  useShortcuts({
+    ...Object.fromEntries(verdicts.map((verdict, place) => [place + 1, () => judge(verdict)])),
+    arrowleft: () => step(-1),
+    arrowright: () => step(1),
+  });
+  const map: ErrorMap = { model: [outlier.model], show: "confusion", class: outlier.class, palette, threshold };
+  return (
+    <div className="answering">
+      <div className="compare-maps of-2">
+        <MapView flight={flight} label="Photo" controls={false}>
+          <WindowMark {...outlier.window} />
+          <Focus window={outlier.window} />
+        </MapView>
+        <MapView flight={flight} label="Errors">
+          <RasterLayer layer={errorLayer(subject, map, outlier.model)} opacity={opacity} />
+          <WindowMark {...outlier.window} />
+          <div className="map-card padded top-left">
+            <Legend {...map} />
+          </div>
+        </MapView>
+      </div>
+      <div className="answer-bar row">
+        <div className="stack grow">
+          <div className="row">
+            <IconButton label="Previous error" icon={ChevronLeft} disabled={index === 0} onClick={() => step(-1)} />
+            <h2>
+              {formatNumber(index + 1)} of {formatNumber(outliers.length)}
+            </h2>
+            <IconButton
+              label="Next error"
+              icon={ChevronRight}
+              disabled={index === outliers.length - 1}
+              onClick={() => step(1)}
+            />
+            <p aria-live="polite">
+              {capitalised(outlier.class)}, by {modelTitle(outlier.model)}: {formatNumber(outlier.missed_px)} pixels
+              missed, {formatNumber(outlier.false_px)} false
+            </p>
+          </div>
+          <div className="row">
+            {verdicts.map((verdict, place) => (
+              <KeyButton
+                key={verdict}
+                shortcut={String(place + 1)}
+                aria-pressed={outlier.verdict === verdict}
+                onClick={() => judge(verdict)}
+              >
+                {wordings[verdict]}
+              </KeyButton>
+            ))}
+          </div>
+        </div>
+        <Figures
+          label="Tally"
+          columns={["Whose fault", "Model", "Label", "Ambiguous", "To do"]}
+          rows={tally.map((row) => [modelTitle(row.model), row.network, row.label, row.ambiguous, row.unreviewed])}
+        />
+      </div>
+    </div>
+  );
+}
+
+export function OutlierReview({ subject }: { subject: Subject }): ReactNode {
+  const review = subject.findings?.review;
+  if (review?.outliers.length) return <Reviewing subject={subject} review={review} />;
+  return (
+    <EmptyState icon={ScanSearch} title={review ? "No large errors" : "Is it the model, or the labels?"}>
+      <p>
+        {review
+          ? "No class has 1,000 missed or false pixels in any square of 512 × 512."
+          : "Go through the places where a model and the labels differ most, and say with one key whose fault each is."}
+      </p>
+      {!review && subject.lineup?.labels && <RunButton subject={subject} command="project.score" look="plain" />}
+      {subject.lineup?.labels === null && <Button onClick={() => chooseLabels(subject)}>Choose labels…</Button>}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,115 @@
+import { ChevronLeft, ChevronRight, LoaderCircle } from "lucide-react";
+import { type ReactNode, useEffect, useMemo } from "react";
+import type { PlotComparison } from "../../shared/comparing.ts";
+import { useCommand } from "../api/queries.ts";
+import { pickAndAdd } from "../app/actions.ts";
+import { useProject, useSession } from "../app/session.ts";
+import { CoverBreakdown } from "../cover/CoverBreakdown.tsx";
+import { formatNumber, formatPercent } from "../format.ts";
+import { showBounds } from "../map/camera.ts";
+import { modelTitle } from "../models/names.ts";
+import { boundsOf, usePlotShapes } from "../plots/shapes.ts";
+import { colourClasses } from "../../shared/model.ts";
+import { Button, IconButton } from "../widgets/Button.tsx";
+import { Callout } from "../widgets/Callout.tsx";
+import { useShortcuts } from "../widgets/shortcuts.ts";
+import { Facts, Section } from "../widgets/panels.tsx";
+import { sortedIndices } from "../widgets/sorting.ts";
+import { ModelTag } from "./ModelTag.tsx";
+import type { Subject } from "./subject.ts";
+
+const formatTime = (seconds: number): string =>
+  seconds < 1 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${formatNumber(seconds, 1)} s`;
+
+function ModelOnPlot({
+  index,
+  model,
+  classes,
+  seconds,
+  miou,
+}: PlotComparison["models"][number] & { index: number }): ReactNode {
+  return (
+    <section className="section stack" aria-label={`${modelTitle(model)} on this plot`}>
+      <div className="row">
+        <ModelTag index={index} />
+        <strong className="grow clip">{modelTitle(model)}</strong>
+        <span className="muted small" title="Time to read and segment the tiles that the plot lies on">
+          {formatTime(seconds)}
+        </span>
+      </div>
+      <CoverBreakdown cover={classes} classes={colourClasses(classes.map(({ name }) => name))} />
+      {miou !== null && <Facts facts={[["mIoU against labels", formatNumber(miou, 3)]]} />}
+    </section>
+  );
+}
+
+export function PlotPanel({ subject }: { subject: Subject }): ReactNode {
+  const { plots } = useProject();
+  const features = usePlotShapes().shapes?.features;
+  const selected = useSession((session) => session.selectedPlot);
+  const shape = selected === null ? undefined : features?.[selected];
+  const order = useMemo(
+    () => sortedIndices(features?.map(({ properties }) => properties.label) ?? [], false),
+    [features],
+  );
+  const { data, error } = useCommand("project.compare-plot", shape ? { ...subject.input, plot: selected! } : null, {
+    version: [subject.lineup?.version, plots?.version],
+  });
+  useEffect(() => {
+    const bounds = shape && boundsOf(shape);
+    // With no glide, which would have every model segment the ground that passes by.
+    if (bounds) showBounds(bounds, { duration: 0 });
+  }, [shape]);
+
+  const step = (by: number): void => {
+    const next = shape ? (order.indexOf(selected!) + by) % order.length : Math.min(by, 0);
+    useSession.setState({ selectedPlot: order.at(next) ?? null });
+  };
+  useShortcuts(order.length > 0 ? { arrowleft: () => step(-1), arrowright: () => step(1) } : {});
+
+  if (!plots) {
+    return (
+      <Section title="Plot by plot">
+        <p className="muted">With plots, you can click one and see each model's cover and time for it.</p>
+        <Button onClick={() => pickAndAdd("plots")}>Add plots…</Button>
+      </Section>
+    );
+  }
+  return (
+    <>
+      <Section
+        title={shape ? `Plot ${shape.properties.label}` : "Plot by plot"}
+        corner={
+          <>
+            <IconButton label="Previous plot" icon={ChevronLeft} onClick={() => step(-1)} />
+            <IconButton label="Next plot" icon={ChevronRight} onClick={() => step(1)} />
+          </>
+        }
+      >
+        {!shape && (
+          <p className="muted">
+            Click a plot, or press <kbd>←</kbd> <kbd>→</kbd>, to see each model's cover and time for it.
+          </p>
+        )}
+        {shape && error && <Callout tone="error">{error.message}</Callout>}
+        {shape && !data && !error && (
+          <p className="muted">
+            <LoaderCircle className="spin" /> Running the models…
+          </p>
+        )}
+        {data?.valid_px === 0 && <p className="muted">The flight does not reach this plot.</p>}
+        {typeof data?.disagreement_pct === "number" && (
+          <p>
+            The models disagree on <strong>{formatPercent(data.disagreement_pct)}</strong> of it.
+          </p>
+        )}
+        {data && data.labelled_px > 0 && (
+          <small className="muted">{formatPercent((100 * data.labelled_px) / data.valid_px)} of it is labelled.</small>
+        )}
+      </Section>
+      {data?.models.map((each, index) => (
+        <ModelOnPlot key={each.model} index={index} {...each} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { type ErrorMap, needsLabels } from "../../shared/comparing.ts";
+import type { LayerRequest } from "../../shared/tiles.ts";
+import { hasValidMask } from "../cover/result.ts";
+import { useCompare } from "./state.ts";
+import type { Subject } from "./subject.ts";
+
+export function canShow({ lineup, canScore }: Subject, show: string): boolean {
+  return needsLabels(show) ? canScore : show !== "disagreement" || lineup?.problem === null;
+}
+
+/** The map that the user has chosen. Null for the masks, which also stand in for a map that cannot be made. */
+export function useErrorMap(subject: Subject): ErrorMap | null {
+  const { show, className, threshold, palette } = useCompare();
+  if (show === "mask" || !subject.lineup || !canShow(subject, show)) return null;
+  const { classes } = subject.lineup;
+  const isOfClass = show === "confusion" || show === "signed-residual";
+  const chosen = classes.find((name) => name === className) ?? classes[1] ?? classes[0];
+  return { model: subject.models, show, class: isOfClass ? chosen : undefined, threshold, palette };
+}
+
+export function errorLayer({ input, lineup }: Subject, map: ErrorMap, of: string): LayerRequest {
+  return { kind: "errors", ...input, ...map, of, version: lineup?.version };
+}
+
+export function maskLayer({ input: { project }, flight }: Subject, model: string): LayerRequest {
+  const result = flight.results.find((each) => each.model === model && hasValidMask(each) && !each.onlyPlots);
+  const common = { project, flight: flight.id, hidden: [0] };
+  return result
+    ? { kind: "result", ...common, result: result.id }
+    : { kind: "preview", ...common, model, version: flight.version };
+}

@@ -1,0 +1,45 @@
+import { Play } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Job } from "../../shared/api.ts";
+import { runJob, useActiveJob } from "../api/jobs.ts";
+import { queryClient } from "../api/queries.ts";
+import { attempt } from "../app/notices.ts";
+import { useProject, useSession } from "../app/session.ts";
+import { Button } from "../widgets/Button.tsx";
+import { useCompare } from "./state.ts";
+import type { Subject } from "./subject.ts";
+
+export function useRunningJob(): Job | undefined {
+  const { path } = useProject();
+  const [comparing, scoring] = [useActiveJob("project.compare", path), useActiveJob("project.score", path)];
+  return comparing ?? scoring;
+}
+
+interface RunButtonProps {
+  subject: Subject;
+  command: "project.compare" | "project.score";
+  look?: "primary" | "plain";
+}
+
+export function RunButton({ subject, command, look = "primary" }: RunButtonProps): ReactNode {
+  const { plots } = useProject();
+  const job = useRunningJob();
+  const { flight, input, lineup } = subject;
+  const start = async (): Promise<void> => {
+    if (!(await runJob(command, { ...input, device: useSession.getState().device }))) return;
+    await queryClient.invalidateQueries({ queryKey: ["project.findings"] });
+    // A ranking of plots shows beneath the maps.
+    const isOutOfSight = useCompare.getState().view === "maps" && (command === "project.score" || !plots);
+    if (isOutOfSight) useCompare.setState({ view: "scores" });
+  };
+  return (
+    <Button
+      look={look}
+      icon={Play}
+      disabled={Boolean(job) || flight.missing || !lineup || lineup.problem !== null}
+      onClick={() => attempt(start)}
+    >
+      {command === "project.score" ? "Score against the labels" : plots ? "Compare all plots" : "Compare whole flight"}
+    </Button>
+  );
+}

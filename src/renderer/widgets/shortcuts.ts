@@ -1,0 +1,16 @@
+import { useKeys } from "../editing/keys.ts";
+
+const TAKES_ARROWS = "[role=slider], [role=radio], [role=tab]";
+
+/** Commands of one key, by `event.key` in lower case. */
+export function useShortcuts(actions: Record<string, (() => void) | undefined>): void {
+  useKeys(({ key, code, ctrlKey, metaKey, altKey, repeat, target }) => {
+    // On a French keyboard, the row of digits gives other letters.
+    const action = actions[key.toLowerCase()] ?? actions[code.replace("Digit", "")];
+    const isArrow = key.startsWith("Arrow");
+    if (!action || ctrlKey || metaKey || altKey || (isArrow && (target as Element).closest(TAKES_ARROWS))) return false;
+    // A key held down would answer for things that nobody has looked at.
+    if (isArrow || !repeat) action();
+    return true;
+  });
+}
