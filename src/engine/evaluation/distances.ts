@@ -3,10 +3,9 @@ import type { Window } from "../imagery/window.ts";
 import type { BoundaryPiece } from "./boundaries.ts";
 import { PointTree } from "./point-tree.ts";
 
-/** Below this squared distance, 1,024 pixels, every value has a count of its own. */
-const EXACT_BELOW = 2 ** 20;
-/** Beyond it, distances are counted in steps of this many pixels, which bounds the memory that they take. */
-const FAR_STEP_PX = 1 / 1024;
+/** Once there are this many different distances, those whose square is past it too are rounded, to bound memory. */
+const MOST_EXACT = 2 ** 20;
+const ROUNDING_PX = 1 / 4;
 const CACHED_POINTS = 2_000_000;
 
 /** How many boundary pixels lie at each squared distance from the other boundary. Infinity: there is no other. */
@@ -46,7 +45,9 @@ export function directedDistances(from: BoundaryPiece[], to: BoundaryPiece[]): D
       }
     }
     for (let squared of best) {
-      if (squared >= EXACT_BELOW) squared = (Math.round(Math.sqrt(squared) / FAR_STEP_PX) * FAR_STEP_PX) ** 2;
+      if (squared > MOST_EXACT && distances.size > MOST_EXACT) {
+        squared = (Math.round(Math.sqrt(squared) / ROUNDING_PX) * ROUNDING_PX) ** 2;
+      }
       distances.set(squared, (distances.get(squared) ?? 0) + 1);
     }
   }

@@ -1,7 +1,7 @@
 import type { Assessment, Check, Comparison, Evaluation, Review, SampleUnit } from "../../shared/evaluation.ts";
 import type { Score, Spread } from "../../shared/scores.ts";
 
-const fixed = (value: Score | undefined, digits: number = 3): string => value?.toFixed(digits) ?? "–";
+export const fixed = (value: Score | undefined, digits: number = 3): string => value?.toFixed(digits) ?? "–";
 
 /** The first column is set left and the others right. */
 export function aligned(rows: (string | number)[][]): string {

@@ -27,7 +27,7 @@ export function boxChart(points: ScorePoint[], unit: string): TopLevelSpec {
     data: { values: points },
     width: PANEL_WIDTH_PX,
     height: { step: 34 },
-    mark: { type: "boxplot", size: 18, median: { color: "black" }, ticks: true },
+    mark: { type: "boxplot", size: 18, median: { color: "black" }, ticks: { size: 10 } },
     encoding: {
       row: classRows(points),
       x: { ...iouAxis(unit), field: "iou" },

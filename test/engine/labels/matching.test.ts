@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { matchClasses } from "../../../src/engine/labels/matching.ts";
+
+const listOf = (classes, isReference) =>
+  typeof classes === "string"
+    ? { source: "file", names: classes.split(","), isReference }
+    : { source: "file", names: null, values: classes, isReference };
+
+/** The common names, and what the reference's first values become. */
+function match(predicted, reference, map) {
+  const { names, lookups } = matchClasses([listOf(predicted, false), listOf(reference, true)], map);
+  return [names.join(), [...lookups[1].subarray(0, 3)]];
+}
+
+test.each([
+  ["soil,crop,weed", "Weed,_background_,CROP", [], ["soil,crop,weed", [2, 0, 1]]],
+  ["soil,vegetation", "soil,crop,weed", [], ["soil,vegetation", [0, 1, 1]]],
+  ["soil,crop,weed", "soil,vegetation", [], ["soil,vegetation", [0, 1, 255]]],
+  ["soil,crop,weed", "background,potato,weed", [], ["soil,crop,weed", [0, 1, 2]]],
+  ["soil,crop,weed", "background,weed", [], ["soil,crop,weed", [0, 2, 255]]],
+  ["soil,crop,weed", [0, 2], [], ["soil,crop,weed", [0, 1, 2]]],
+  [[0, 1], [0, 3], [], ["0,1,2,3", [0, 1, 2]]],
+  ["soil,vegetation", [0, 1, 2], ["2=vegetation"], ["soil,vegetation", [0, 1, 1]]],
+  ["soil,vegetation", "other,tea", ["other=soil"], ["soil,vegetation", [0, 1, 255]]],
+  ["soil,vegetation", "soil,stone,crop", ["stone=ignore"], ["soil,vegetation", [0, 255, 1]]],
+  ["soil,crop,weed", "soil,crop,weed", ["crop+weed=plants"], ["soil,plants", [0, 1, 1]]],
+  ["soil,crop,weed", "soil,crop,weed", ["reference:crop=weed", "reference:weed=crop"], ["soil,crop,weed", [0, 2, 1]]],
+])("%s against %s with %j", (predicted, reference, map, expected) => {
+  expect(match(predicted, reference, map)).toEqual(expected);
+});
+
+test.each([
+  ["soil,vegetation", "other,crop"],
+  ["soil,vegetation", "soil,crop,stones"],
+  ["soil,crop,weed", "soil,oilseed rape,other plants"],
+  ["soil,vegetation", [0, 1, 2]],
+])("%s against %s is not guessed", (predicted, reference) => {
+  expect(() => match(predicted, reference)).toThrow(/do not match.*--map/);
+});
