@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useProject, useSession } from "../app/session.ts";
 import { capitalised, formatCell } from "../format.ts";
-import { RAMP } from "../plots/ramp.ts";
+import { RAMP } from "../../shared/ramp.ts";
 import { Checkbox, Select, Slider } from "../widgets/fields.tsx";
 import { Section, Swatch } from "../widgets/panels.tsx";
 import type { Colouring } from "./colouring.ts";

@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import type { CoverClass } from "../../shared/model.ts";
 import { useSession } from "../app/session.ts";
-import { type Range, rangeOf } from "../plots/ramp.ts";
+import { type Range, rangeOf } from "../../shared/ramp.ts";
 import type { PlotRow } from "./rows.ts";
 
 export interface Colouring {

@@ -5,7 +5,7 @@ import { useSession } from "../app/session.ts";
 import { formatPercent } from "../format.ts";
 import { useZoom } from "../map/context.ts";
 import { ShapeLayer, type ShapeStyle } from "../map/ShapeLayer.tsx";
-import { RAMP, type Range } from "./ramp.ts";
+import { RAMP, type Range } from "../../shared/ramp.ts";
 import { boundsOf } from "./shapes.ts";
 
 interface PlotLayerProps {

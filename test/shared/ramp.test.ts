@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { rangeOf } from "../../../src/renderer/plots/ramp.ts";
+import { rangeOf } from "../../src/shared/ramp.ts";
 
 test.each([
   [
