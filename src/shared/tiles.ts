@@ -20,7 +20,8 @@ export const layerSchema = z.discriminatedUnion("kind", [
   /** What a running job has finished so far. Its `version` is the job's `mask.version`. */
   maskLayer.extend({ kind: z.literal("job"), job: z.string() }),
   /** Empty below `minPreviewZoom`. */
-  maskLayer.extend({ kind: z.literal("preview"), model: z.string() }),
+  maskLayer.extend({ kind: z.literal("preview"), model: z.string(), colours: z.array(z.string()).optional() }),
+  maskLayer.extend({ kind: z.literal("labels") }),
   /** Empty below `minPreviewZoom` too. */
   flightLayer.extend({ kind: z.literal("errors"), ...errorMapSchema.shape }),
 ]);

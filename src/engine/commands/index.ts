@@ -1,3 +1,4 @@
+import { benchmarkCommands } from "../../shared/commands/benchmark.ts";
 import { comparingCommands } from "../../shared/commands/comparing.ts";
 import { coverCommands } from "../../shared/commands/cover.ts";
 import { datasetCommands } from "../../shared/commands/dataset.ts";
@@ -6,6 +7,7 @@ import { gridCommands } from "../../shared/commands/grid.ts";
 import { type CommandInput, type CommandName, type CommandOutput, commands } from "../../shared/commands/index.ts";
 import { projectCommands } from "../../shared/commands/project.ts";
 import { serveCommands } from "../../shared/commands/serve.ts";
+import { teachCommands } from "../../shared/commands/teach.ts";
 import { trainingCommands } from "../../shared/commands/training.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { Context, Handler, Handlers } from "./handler.ts";
@@ -24,6 +26,7 @@ function area<Name extends CommandName>(
 
 /** An area's code is loaded when one of its commands runs, so no command pays for another's libraries. */
 const areas = [
+  area(benchmarkCommands, () => import("./benchmark.ts")),
   area(comparingCommands, () => import("./comparing.ts")),
   area(coverCommands, () => import("./cover.ts")),
   area(datasetCommands, () => import("./dataset.ts")),
@@ -31,6 +34,7 @@ const areas = [
   area(projectCommands, () => import("./project.ts")),
   area(gridCommands, () => import("./grid.ts")),
   area(serveCommands, () => import("./serve.ts")),
+  area(teachCommands, () => import("./teach.ts")),
   area(trainingCommands, () => import("./training.ts")),
 ];
 

@@ -59,13 +59,16 @@ async function samplesOf(
   const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side / Math.ceil(side / PIECE_PX)));
   const samples: Sample[] = [];
   for (const piece of split(wholeOf(picture), width, height)) {
+    if (image.mayHaveLabels?.(piece) === false) continue;
     const labels = await labelsIn(piece);
     const part = labelledPart(labels, piece);
     if (!part) continue;
     reserve(pixelCount(part));
-    samples.push(
-      sampleOf(await picture.read(part), pixelCount(part) === labels.length ? labels : await labelsIn(part)),
+    const sample = sampleOf(
+      await picture.read(part),
+      pixelCount(part) === labels.length ? labels : await labelsIn(part),
     );
+    samples.push({ ...sample, place: { image: item.name, x: part.x, y: part.y } });
   }
   return samples;
 }

@@ -13,7 +13,7 @@ import { filesIn } from "./folders.ts";
 import { gridOfWindow } from "./mask.ts";
 import type { ClassList } from "./matching.ts";
 import { classCountOf } from "./named-mask.ts";
-import { openLabelled } from "./source.ts";
+import { type LabelledSource, openLabelled } from "./source.ts";
 import { writeLabelMePair, writeMaskPair } from "./tile-files.ts";
 
 const DEFAULT_TILE_PX = 512;
@@ -37,8 +37,13 @@ function earlierFiles(folder: string): string[] {
 }
 
 /** Writes labelled images, whole or in tiles, as a new data set. Tiles with no label are left out. */
-export async function writeDataset(input: CommandInput<"dataset">, context: Context): Promise<DatasetSummary> {
-  const { list, items, notes } = await openLabelled(input.source, { flag: "--labels", path: input.labels }, input);
+export async function writeDataset(
+  input: CommandInput<"dataset">,
+  context: Context,
+  source?: LabelledSource,
+): Promise<DatasetSummary> {
+  const { list, items, notes } =
+    source ?? (await openLabelled(input.source, { flag: "--labels", path: input.labels }, input));
   const classes = classNames(list, input.classes);
   if (existsSync(input.out) && realpathSync(input.out) === realpathSync(input.source)) {
     throw new InputError(`${input.out}: the result would replace this input. Write the result somewhere else.`);
@@ -54,6 +59,7 @@ export async function writeDataset(input: CommandInput<"dataset">, context: Cont
       const tilePx = input.tile ?? (input.labels || pixelCount(grid) > LARGEST_WHOLE_PHOTO_PX ? DEFAULT_TILE_PX : null);
       for (const window of tilePx ? split(wholeOf(grid), tilePx) : [wholeOf(grid)]) {
         context.signal.throwIfAborted();
+        if (image.mayHaveLabels?.(window) === false) continue;
         context.progress({ label: `Writing ${item.name}`, fraction: (done + window.y / grid.height) / items.length });
         const labels = await image.labels(window);
         const isEmpty = (): boolean => labels.every((label) => label === NO_CLASS);

@@ -2,15 +2,19 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../shared/errors.ts";
 import type { FlightOptions } from "../../shared/flight.ts";
+import { loadProject } from "../projects/flights.ts";
+import { isProject } from "../projects/store.ts";
+import { projectDataset } from "../teaching/dataset.ts";
 import type { Dataset } from "./labelled.ts";
 import { openLabelMeFolder } from "./labelme-folder.ts";
 import { openMaskFolder } from "./mask-folder.ts";
 
-const FORMS = "a folder of images/, masks/ and classes.txt, or a folder of LabelMe files";
+const FORMS = "a folder of images/, masks/ and classes.txt, a folder of LabelMe files, or a project";
 
 const hasMasks = (folder: string): boolean => existsSync(join(folder, "masks"));
 
 export async function openDataset(path: string, options: FlightOptions = {}): Promise<Dataset> {
+  if (isProject(path)) return projectDataset(await loadProject(path));
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`${path}: no such folder. A data set is ${FORMS}.`);
   }

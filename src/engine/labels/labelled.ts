@@ -12,6 +12,8 @@ export interface LabelledImage extends AsyncDisposable {
   readonly grid: Grid;
   /** Pixels with no imagery may still carry a label: leave out those that the picture's `valid` marks. */
   readonly labels: LabelReader;
+  /** Present where a window can be ruled out without reading it. */
+  readonly mayHaveLabels?: (window: Window) => boolean;
 }
 
 export interface DatasetItem {
@@ -27,6 +29,8 @@ export interface Dataset {
   readonly items: DatasetItem[];
   /** What the user should know about how the labels were read. */
   readonly notes: string[];
+  /** A project's test areas, which `items` leave out. */
+  readonly test?: Dataset;
 }
 
 /** Takes over all that was `opened` for the flight and its labels, to close it when the image is done with. */

@@ -3,6 +3,7 @@ import { InputError } from "../../shared/errors.ts";
 import type { FlightOptions } from "../../shared/flight.ts";
 import type { Trial } from "../evaluation/trial.ts";
 import { type Flight, openFlight } from "../imagery/flight.ts";
+import { isProject } from "../projects/store.ts";
 import { openDataset } from "./dataset.ts";
 import { IMAGE_ENDING, stemOf } from "./folders.ts";
 import { type DatasetItem, type LabelledImage, labelledImage } from "./labelled.ts";
@@ -56,6 +57,13 @@ export async function openLabelled(
       `${path}: --field, --reference-layer, --undrawn, --white and --area are for ${labels.flag} FILE. Leave them out.`,
     );
   }
-  const { classes, items, notes } = await openDataset(path, options);
+  const dataset = await openDataset(path, options);
+  if (list && isProject(path)) {
+    const scored = dataset.test
+      ? "only its test areas are scored"
+      : "it has no test areas, so a model taught there is scored on labels that it trained on";
+    dataset.notes.push(`${path}: ${scored}.`);
+  }
+  const { classes, items, notes } = (list && dataset.test) || dataset;
   return { list: { source: path, names: classes, isReference: true }, items, notes };
 }

@@ -12,6 +12,7 @@ export const layers: {
   orthophoto: { runsIn: "server", load: async () => (await import("./orthophoto.ts")).paintOrthophoto },
   result: { runsIn: "server", load: async () => (await import("./masks.ts")).paintResult },
   job: { runsIn: "server", load: async () => (await import("./masks.ts")).paintJob },
+  labels: { runsIn: "server", load: async () => (await import("../teaching/layer.ts")).paintLabels },
   preview: { runsIn: "preview", load: async () => (await import("./preview.ts")).paintPreview },
   errors: { runsIn: "preview", load: async () => (await import("./errors.ts")).paintErrors },
 };

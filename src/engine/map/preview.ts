@@ -17,7 +17,8 @@ export const paintPreview: Painter<"preview"> = async ({ layer, project, flight,
         const { classes } = await coreOf({ flight, picture, segmenter }, tile, { signal });
         copyNearest(classes, tile.core, tile.core, values, sampling.window, sampling.size);
       }
-      return paintClasses(sampling, values, segmenter.model.classes, layer.hidden);
+      const classes = layer.colours?.map((colour) => ({ colour })) ?? segmenter.model.classes;
+      return paintClasses(sampling, values, classes, layer.hidden);
     }),
   );
 };

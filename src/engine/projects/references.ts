@@ -5,6 +5,7 @@ import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import { split, wholeOf } from "../imagery/window.ts";
 import { openReference, type Reference } from "../labels/reference.ts";
+import { paintedLabels } from "../teaching/reference.ts";
 import { stampOf, versionOf } from "./fingerprint.ts";
 import { flightNamed, imagePath } from "./flights.ts";
 import type { FlightRecord, Project } from "./format.ts";
@@ -46,7 +47,7 @@ function labelsInFile(project: Project, flight: FlightRecord, settings: Referenc
 
 export function flightLabels(project: Project, flight: FlightRecord): FlightLabels | null {
   const settings = project.references[flight.id];
-  return settings ? labelsInFile(project, flight, settings) : null;
+  return settings ? labelsInFile(project, flight, settings) : paintedLabels(project, flight);
 }
 
 export function requiredLabels(project: Project, flight: FlightRecord): FlightLabels {

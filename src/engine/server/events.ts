@@ -2,6 +2,7 @@ import { watch } from "node:fs";
 import { LRUCache } from "lru-cache";
 import type { EngineEvent } from "../../shared/api.ts";
 import { PROJECT_FILE } from "../../shared/project.ts";
+import { LABELS_FILE } from "../../shared/teaching.ts";
 
 const listeners = new Set<(event: EngineEvent) => void>();
 
@@ -22,7 +23,7 @@ export function watchProject(project: string): void {
   if (watchers.get(project)) return;
   try {
     const watcher = watch(project, { persistent: false }, (_, file) => {
-      if (file === PROJECT_FILE) announce({ type: "project", project });
+      if (file === PROJECT_FILE || file === LABELS_FILE) announce({ type: "project", project });
     });
     watchers.set(
       project,

@@ -9,10 +9,12 @@ interface RasterLayerProps {
   layer: LayerRequest;
   opacity?: number;
   slot?: Slot;
+  /** Called at each frame that shows this version whole. */
+  onDrawn?: () => void;
 }
 
 /** Tiles from the engine. A new `version` replaces them without a blink; any other change starts afresh. */
-export function RasterLayer({ layer, opacity = 1, slot = "mask" }: RasterLayerProps): null {
+export function RasterLayer({ layer, opacity = 1, slot = "mask", onDrawn }: RasterLayerProps): null {
   const { map, flight } = useMap();
   const id = useId();
   const url = queuedTileUrl(layer);
@@ -39,7 +41,9 @@ export function RasterLayer({ layer, opacity = 1, slot = "mask" }: RasterLayerPr
   // Versions may come faster than tiles do, so each waits until the last has been drawn.
   const catchUp = (): void => {
     const source = map.getSource<RasterTileSource>(id);
-    if (source && source.serialize().tiles?.[0] !== url && map.isSourceLoaded(id)) source.setTiles([url]);
+    if (!source || !map.isSourceLoaded(id)) return;
+    if (source.serialize().tiles?.[0] === url) onDrawn?.();
+    else source.setTiles([url]);
   };
   useEffect(catchUp);
   useMapEvent("render", catchUp);

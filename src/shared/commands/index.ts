@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { benchmarkCommands } from "./benchmark.ts";
 import { comparingCommands } from "./comparing.ts";
 import { coverCommands } from "./cover.ts";
 import { datasetCommands } from "./dataset.ts";
@@ -6,6 +7,7 @@ import { evaluationCommands } from "./evaluation.ts";
 import { gridCommands } from "./grid.ts";
 import { projectCommands } from "./project.ts";
 import { serveCommands } from "./serve.ts";
+import { teachCommands } from "./teach.ts";
 import { trainingCommands } from "./training.ts";
 
 /** The command table. A name with a dot, such as `project.create`, is `orthocover project create`. */
@@ -13,6 +15,8 @@ export const commands = {
   ...coverCommands,
   ...evaluationCommands,
   ...trainingCommands,
+  ...teachCommands,
+  ...benchmarkCommands,
   ...datasetCommands,
   ...projectCommands,
   ...comparingCommands,

@@ -1,0 +1,69 @@
+import type { teachCommands } from "../../shared/commands/teach.ts";
+import { loadProject } from "../projects/flights.ts";
+import { changedClasses } from "../teaching/classes.ts";
+import { editLabels } from "../teaching/editor.ts";
+import { learningIn } from "../teaching/learning.ts";
+import { overviewOf } from "../teaching/overview.ts";
+import { markTestArea, paint } from "../teaching/painting.ts";
+import { readLabels } from "../teaching/store.ts";
+import { editText, lessonText, overviewText, workflowText } from "../teaching/text.ts";
+import type { Handlers } from "./handler.ts";
+
+// What runs a network is loaded on demand, so that the server, which saves strokes, never holds one.
+const guided = () => import("../teaching/guided.ts");
+const workflows = () => import("../teaching/workflows.ts");
+const wroteText = ({ out }: { out: string }): string => `Wrote ${out}`;
+
+export const handlers: Handlers<keyof typeof teachCommands> = {
+  "teach.show": {
+    async run(input) {
+      const project = await loadProject(input.project);
+      return readLabels(project, (labels) => overviewOf(project, labels));
+    },
+    text: overviewText,
+  },
+  "teach.paint": { run: paint, text: editText },
+  "teach.paint-plants": { run: async (input) => (await guided()).paintPlants(input), text: editText },
+  "teach.plant": { run: async (input, context) => (await guided()).labelPlant(input, context), text: editText },
+  "teach.accept": { run: async (input) => (await guided()).acceptMask(input), text: editText },
+  "teach.class": {
+    run: async (input) =>
+      editLabels(await loadProject(input.project), (editor) =>
+        editor.setClasses(changedClasses(editor.classes, input)),
+      ),
+    text: editText,
+  },
+  "teach.test-area": { run: markTestArea, text: editText },
+  "teach.undo": {
+    run: async ({ project, edit }) =>
+      editLabels(await loadProject(project), (editor) => editor.undo(edit ?? editor.revision)),
+    text: editText,
+  },
+  "teach.import": {
+    run: async (input, context) => (await import("../teaching/importing.ts")).importLabels(input, context),
+    text: editText,
+  },
+  "teach.export": {
+    run: async (input, context) => (await import("../teaching/exporting.ts")).exportLabels(input, context),
+    text: wroteText,
+  },
+  "teach.learn": {
+    run: async (input, context) => (await import("../teaching/lesson.ts")).learn(input, context),
+    text: lessonText,
+  },
+  "teach.learning": { run: async ({ project }) => learningIn(await loadProject(project)) },
+  "teach.next": {
+    run: async (input, context) => ({
+      tiles: await (await import("../teaching/where-next.ts")).whereNext(input, context),
+    }),
+  },
+  "teach.transfer": { run: async (input, context) => (await workflows()).transfer(input, context), text: workflowText },
+  "teach.workflows": {
+    run: async (input, context) => (await workflows()).threeWorkflows(input, context),
+    text: workflowText,
+  },
+  "teach.export-model": {
+    run: async (input) => (await import("../teaching/model-export.ts")).exportModel(input),
+    text: wroteText,
+  },
+};

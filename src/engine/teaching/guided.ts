@@ -1,0 +1,135 @@
+// Labelling that a model's mask guides. It runs in the preview process, on the very mask that the map shows.
+import type { CommandInput } from "../../shared/commands/index.ts";
+import { InputError } from "../../shared/errors.ts";
+import type { Point } from "../../shared/frame.ts";
+import { NO_CLASS } from "../../shared/model.ts";
+import { labelIndices, type SavedEdit, type Shape } from "../../shared/teaching.ts";
+import type { Context } from "../commands/handler.ts";
+import { componentsOf, type Runs } from "../cover/components.ts";
+import { copyShared, grow, intersect, wholeOf, type Window } from "../imagery/window.ts";
+import { segmentKept } from "../map/cores.ts";
+import { withWarmFlight, withWarmSegmenter } from "../map/warm.ts";
+import { flightIn } from "../projects/flights.ts";
+import { classNamed } from "./classes.ts";
+import { editLabels, KEEP } from "./editor.ts";
+import { coveredBy } from "./shapes.ts";
+import { readLabels, type StoredClass } from "./store.ts";
+import { blank, pack, type PackedTile, tilesUnder } from "./tiles.ts";
+
+const MOST_PIXELS = 40e6;
+/** How far from a click a plant is followed: a little at first, and further only if it goes on. */
+const PLANT_REACHES_PX = [96, 384, 1024];
+
+interface Guide {
+  image: Window;
+  labelClasses: StoredClass[];
+  maskClasses: string[];
+  /** `NO_CLASS` beyond the imagery. */
+  mask: (window: Window) => Promise<Uint8Array>;
+}
+
+async function guided(
+  input: { project: string; flight: string; guide: string },
+  underneath: boolean,
+  patchesOf: (guide: Guide) => Promise<PackedTile[]>,
+): Promise<SavedEdit> {
+  const [project, flight] = await flightIn(input);
+  const labelClasses = readLabels(project, ({ classes }) => classes);
+  const patches = await withWarmFlight(project, flight, (picture) =>
+    withWarmSegmenter(project, input.guide, (segmenter) =>
+      patchesOf({
+        image: wholeOf(picture),
+        labelClasses,
+        maskClasses: segmenter.model.classes.map(({ name }) => name),
+        async mask(window) {
+          const values = blank(window);
+          const inside = intersect(window, wholeOf(picture)) as Window;
+          copyShared((await segmentKept({ flight, picture, segmenter }, inside, {})).classes, inside, values, window);
+          return values;
+        },
+      }),
+    ),
+  );
+  return editLabels(project, (editor) => editor.paint(flight, patches, underneath));
+}
+
+/** `codes` gives the code to paint for each class of the mask. */
+async function paintByMask({ image, mask }: Guide, shape: Shape, codes: number[]): Promise<PackedTile[]> {
+  const patches: PackedTile[] = [];
+  for (const { tile, inside } of coveredBy(shape, image, MOST_PIXELS)) {
+    const patch = (await mask(tile)).map((value, i) => (inside[i] && value !== NO_CLASS ? codes[value] : KEEP));
+    patches.push({ ...tile, codes: pack(patch) });
+  }
+  return patches;
+}
+
+export function paintPlants(input: CommandInput<"teach.paint-plants">): Promise<SavedEdit> {
+  return guided(input, false, (guide) => {
+    const painted = classNamed(guide.labelClasses, input.class);
+    const isGround = painted === guide.labelClasses[0];
+    const codes = guide.maskClasses.map((_, index) => ((index === 0) === isGround ? painted.codes[0] : KEEP));
+    return paintByMask(guide, input.shape, codes);
+  });
+}
+
+export function acceptMask(input: CommandInput<"teach.accept">): Promise<SavedEdit> {
+  return guided(input, true, (guide) => {
+    const { labelClasses, maskClasses } = guide;
+    const plant = input.class ? labelClasses.indexOf(classNamed(labelClasses, input.class)) : 1;
+    const indices = labelIndices(
+      maskClasses,
+      labelClasses.map(({ name }) => name),
+      plant,
+    );
+    return paintByMask(
+      guide,
+      input.shape,
+      indices.map((index) => labelClasses[index].codes[0]),
+    );
+  });
+}
+
+function* rowsOf(runs: Runs): Generator<Window> {
+  for (let i = 0; i < runs.length; i += 3)
+    yield { x: runs[i + 1], y: runs[i], width: runs[i + 2] - runs[i + 1], height: 1 };
+}
+
+function nearestPlant(mask: Uint8Array, window: Window, [x, y]: Point, reachPx: number): Window[] | undefined {
+  let nearest: Window[] | undefined;
+  for (const { runs } of componentsOf(
+    window,
+    mask.map((value) => Number(value > 0 && value !== NO_CLASS)),
+  )) {
+    const rows = [...rowsOf(runs)];
+    for (const row of rows) {
+      const distancePx = Math.hypot(Math.max(0, row.x - x, x - (row.x + row.width - 1)), row.y - y);
+      if (distancePx <= reachPx) [nearest, reachPx] = [rows, distancePx];
+    }
+  }
+  return nearest;
+}
+
+export function labelPlant(input: CommandInput<"teach.plant">, { warn }: Context): Promise<SavedEdit> {
+  const [x, y] = input.at.map(Math.floor);
+  return guided(input, false, async ({ image, labelClasses, mask }) => {
+    const [code] = classNamed(labelClasses, input.class).codes;
+    const clicked = intersect({ x, y, width: 1, height: 1 }, image);
+    for (const marginPx of clicked ? PLANT_REACHES_PX : []) {
+      const window = grow(clicked as Window, marginPx + Math.ceil(input.reach));
+      const rows = nearestPlant(await mask(window), window, [x, y], input.reach);
+      if (!rows) break;
+      const goesOn = rows.some((row) => intersect(row, grow(window, -1))?.width !== row.width);
+      if (goesOn && marginPx !== PLANT_REACHES_PX.at(-1)) continue;
+      if (goesOn)
+        warn(`These plants touch one another over more than ${marginPx} pixels. Only the nearer were labelled.`);
+      const plant = blank(window, KEEP);
+      for (const row of rows) copyShared(blank(row, code), row, plant, window);
+      return tilesUnder(window, image).map((tile) => {
+        const patch = blank(tile, KEEP);
+        copyShared(plant, window, patch, tile);
+        return { ...tile, codes: pack(patch) };
+      });
+    }
+    throw new InputError(`${input.guide} sees no plant there. Click on a leaf, or paint it with the brush.`);
+  });
+}

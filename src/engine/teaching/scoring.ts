@@ -1,0 +1,41 @@
+import { NO_CLASS } from "../../shared/model.ts";
+import { labelIndices, type ModelScores } from "../../shared/teaching.ts";
+import { confusionScores } from "../evaluation/scores.ts";
+import { emptyCounts } from "../evaluation/tally.ts";
+import { wholeOf } from "../imagery/window.ts";
+import type { Dataset } from "../labels/labelled.ts";
+import type { DeviceOptions } from "../segmentation/device.ts";
+import { loadModel } from "../segmentation/model.ts";
+import { openSegmenter } from "../segmentation/segmenter.ts";
+
+/**
+ * A model's IoU in the classes of the labels, so that one which lacks a class scores nothing for it, and can be set
+ * beside one which has learnt it.
+ */
+export async function scoreOn(
+  dataset: Dataset,
+  model: string,
+  device: DeviceOptions,
+): Promise<ModelScores & { labelled_px: number[] }> {
+  await using segmenter = await openSegmenter(await loadModel(model), device);
+  const indices = labelIndices(
+    segmenter.model.classes.map(({ name }) => name),
+    dataset.classes,
+    1,
+  );
+  const { confusion } = emptyCounts(dataset.classes.length);
+  for (const item of dataset.items) {
+    await using image = await item.open();
+    for (const tile of segmenter.tilesOver(image.picture, wholeOf(image.picture))) {
+      if (image.mayHaveLabels?.(tile.core) === false) continue;
+      const labels = await image.labels(tile.core);
+      if (labels.every((label) => label === NO_CLASS)) continue;
+      const { classes } = await segmenter.segmentTile(image.picture, tile);
+      for (let i = 0; i < labels.length; i++) {
+        if (labels[i] !== NO_CLASS && classes[i] !== NO_CLASS) confusion[labels[i]][indices[classes[i]]]++;
+      }
+    }
+  }
+  const { miou, classes } = confusionScores(confusion);
+  return { miou, iou: classes.map(({ iou }) => iou), labelled_px: classes.map(({ reference_px }) => reference_px) };
+}

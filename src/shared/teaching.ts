@@ -1,0 +1,111 @@
+import { z } from "zod";
+import type { PixelWindow } from "./evaluation.ts";
+import type { CoverClass } from "./model.ts";
+import type { CurvePoint } from "./training.ts";
+
+/** Beside the project's file. */
+export const LABELS_FILE = "labels.sqlite";
+
+const coordinate = z.number().min(-1e7).max(1e7);
+export const pointSchema = z.tuple([coordinate, coordinate]);
+export const windowSchema = z.object({ x: z.int(), y: z.int(), width: z.int().min(1), height: z.int().min(1) });
+
+/** In a flight's pixels. It covers those whose centres lie in it. */
+export const shapeSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("stroke"), points: z.array(pointSchema).min(1), radius: z.number().min(0.5).max(4096) }),
+  /** An outer ring, then its holes. */
+  z.object({ kind: z.literal("polygon"), rings: z.array(z.array(pointSchema).min(3)).min(1) }),
+  windowSchema.extend({ kind: z.literal("box") }),
+]);
+
+export type Shape = z.infer<typeof shapeSchema>;
+
+/** A saved change. Undoing it is a change too, whose undoing makes it again. */
+export interface SavedEdit {
+  edit: number;
+  /** How many changed their label. */
+  pixels: number;
+}
+
+export interface LabelClass extends CoverClass {
+  training_px: number;
+  test_px: number;
+}
+
+export interface ModelScores {
+  miou: number | null;
+  /** For each class of the labels. */
+  iou: (number | null)[];
+}
+
+/** One run of teaching. */
+export interface Lesson {
+  model: string;
+  parent: string;
+  /** As an ISO time. */
+  made: string;
+  seconds: number;
+  steps: number;
+  classes: string[];
+  /** The labels that were scored, none of them trained on. Validation labels did help to choose the weights. */
+  scoredOn: "test" | "validation";
+  /** By flight, where they lie. */
+  areas: Record<string, PixelWindow[]>;
+  labelled_px: number[];
+  /** The classes with too few of them to tell. */
+  tooFew: string[];
+  before: ModelScores;
+  after: ModelScores;
+}
+
+export interface LabelsOverview {
+  /** The number of the last edit. */
+  revision: number;
+  /** The first is the background. */
+  classes: LabelClass[];
+  flights: Record<string, { labelled_px: number; testAreas: PixelWindow[] }>;
+  /** The newest first. */
+  lessons: Lesson[];
+  notes: string[];
+}
+
+/** A run under way. */
+export interface Learning {
+  /** The best model so far, for a preview. */
+  preview: { model: string; step: number } | null;
+  classes: string[];
+  curve: CurvePoint[];
+}
+
+export interface Proposal extends PixelWindow {
+  flight: string;
+  /** From 0 to 1. */
+  uncertainty: number;
+}
+
+export interface StageScores extends ModelScores {
+  /** The test labels. */
+  data: string;
+  classes: string[];
+}
+
+export interface WorkflowSummary {
+  stages: { stage: string; model: string; scores: StageScores[] }[];
+}
+
+/**
+ * For each class of a model, the class of the labels that it stands for: the background for the background, then its
+ * namesake, weeds for weeds, and `plant` for any other.
+ */
+export function labelIndices(
+  modelClasses: readonly string[],
+  labelClasses: readonly string[],
+  plant: number,
+): number[] {
+  const WEED = /weed|other plant/i;
+  return modelClasses.map((name, index) => {
+    const namesake = labelClasses.findIndex((label) => label.toLowerCase() === name.toLowerCase());
+    const weed = WEED.test(name) ? labelClasses.findIndex((label) => WEED.test(label)) : -1;
+    return [namesake, index === 0 ? 0 : weed].find((found) => found >= 0) ?? plant;
+  });
+}
