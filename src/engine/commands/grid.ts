@@ -1,4 +1,4 @@
-import type { Fit, gridCommands } from "../../shared/commands/grid.ts";
+import { fitText, type gridCommands } from "../../shared/commands/grid.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { Point } from "../../shared/frame.ts";
 import { nextFirstPlot } from "../../shared/layout/edits.ts";
@@ -15,10 +15,6 @@ import { existingImagePath, flightIn, flightNamed, loadProject } from "../projec
 import { placedOn } from "../projects/plots.ts";
 import { projectText as text, projectView } from "../projects/view.ts";
 import type { Handlers } from "./handler.ts";
-
-function fitText({ acrossM, alongM }: Omit<Fit, "change">): string {
-  return `${acrossM.toFixed(2)} m across the crop rows and ${alongM.toFixed(2)} m along them`;
-}
 
 function shiftText({ shift }: { shift: Point }): string {
   return shift.map((metres) => metres.toFixed(3)).join(",");

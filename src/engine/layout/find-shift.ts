@@ -10,27 +10,37 @@ const MAX_SHIFT_M = 1;
 const FINEST_STEP_M = 0.05;
 const PATCH_SIDE = 96;
 const MAX_PATCHES = 24;
-/** Detail is what differs from the mean within this many steps: plants, ruts and stones, but not the day's light. */
-const DETAIL_RADIUS = 5;
+/** Detail is what differs from the mean within so many steps: plants and ruts, then alleys, but not the day's light. */
+const DETAIL_RADII = [5, 20];
 const MIN_CORRELATION = 0.1;
-/** Crop rows repeat, so a match one row away is nearly as good. The best must beat each such rival by this much. */
-const MIN_LEAD = 1.08;
+/** Steps from a peak to its foot. */
+const PEAK_RADIUS = 6;
+/** By which a peak must stand above its foot and its rivals. */
+const MIN_LEAD = 1.06;
 
 /** Each plane less its local mean, scaled to a variance of 1 or, if it is nearly flat, less. 0 with no imagery. */
 function detailsOf({ width, height, greenness, brightness }: Patch): Float32Array[] {
-  const smooth = (values: Float32Array, stride: number, count: number): Float32Array =>
+  const smooth = (values: Float32Array, stride: number, count: number, radius: number): Float32Array =>
     values.map((_, index) => {
       const at = Math.floor(index / stride) % count;
-      const [from, to] = [Math.max(-DETAIL_RADIUS, -at), Math.min(DETAIL_RADIUS, count - 1 - at)];
-      let sum = 0;
-      for (let step = from; step <= to; step++) sum += values[index + step * stride];
-      return sum / (to - from + 1);
+      const [from, to] = [Math.max(-radius, -at), Math.min(radius, count - 1 - at)];
+      let [sum, known] = [0, 0];
+      for (let step = from; step <= to; step++) {
+        if (Number.isNaN(values[index + step * stride])) continue;
+        sum += values[index + step * stride];
+        known++;
+      }
+      return sum / known;
     });
-  return [greenness, brightness].map((values) => {
-    const means = smooth(smooth(values, 1, width), width, height);
+  const detailOf = (values: Float32Array, radius: number): Float32Array => {
+    const means = smooth(smooth(values, 1, width, radius), width, height, radius);
     const detail = values.map((value, index) => value - means[index] || 0);
     const spread = Math.sqrt(detail.reduce((sum, value) => sum + value * value, 0) / detail.length);
     return detail.map((value) => value / Math.max(spread, 0.01));
+  };
+  return [greenness, brightness].map((values) => {
+    const [fine, coarse] = DETAIL_RADII.map((radius) => detailOf(values, radius));
+    return fine.map((value, index) => (value + 2 * coarse[index]) / 3);
   });
 }
 
@@ -49,13 +59,25 @@ function addCorrelations(scores: Float64Array, side: number, inner: Float32Array
 
 /** Where the scores peak, to a fraction of a step, unless the peak is at the edge, on a ridge or has a rival. */
 function clearPeak(scores: Float64Array, side: number): Point | undefined {
-  const best = Math.max(...scores);
-  const peak = scores.indexOf(best);
   const placeOf = (index: number): Point => [index % side, Math.floor(index / side)];
-  if (placeOf(peak).some((at) => at === 0 || at === side - 1)) return undefined;
-  const isRival = (score: number, index: number): boolean =>
-    score * MIN_LEAD > best && lengthOf(minus(placeOf(index), placeOf(peak))) > DETAIL_RADIUS;
-  if (scores.some(isRival)) return undefined;
+  const stepsBetween = (a: number, b: number): number => lengthOf(minus(placeOf(a), placeOf(b)));
+  // Crop rows repeat, so a match one row away is nearly as good. Of such, the smaller shift is the likelier.
+  const likelihoodOf = (index: number): number =>
+    scores[index] * Math.exp(-2 * (stepsBetween(index, scores.length >> 1) / side) ** 2);
+  const isTop = (index: number): boolean =>
+    [1, side - 1, side, side + 1].every(
+      (step) => !(Math.max(scores[index - step], scores[index + step]) > scores[index]),
+    );
+  const [peak, ...others] = [...scores.keys()].filter(isTop).sort((a, b) => likelihoodOf(b) - likelihoodOf(a));
+  const best = scores[peak];
+  const isAtEdge = placeOf(peak).some((at) => at === 0 || at === side - 1);
+  const isOnRidge = scores.some(
+    (score, index) => Math.round(stepsBetween(index, peak)) === PEAK_RADIUS && score * MIN_LEAD > best,
+  );
+  const hasRival = others.some(
+    (index) => stepsBetween(index, peak) > PEAK_RADIUS && likelihoodOf(index) * MIN_LEAD > likelihoodOf(peak),
+  );
+  if (isAtEdge || isOnRidge || hasRival) return undefined;
   const refined = (stride: number): number => {
     const [before, after] = [scores[peak - stride], scores[peak + stride]];
     return (after - before) / (2 * (2 * best - before - after));

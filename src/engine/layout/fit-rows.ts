@@ -12,6 +12,10 @@ const BINS = 96;
 const MAX_SAMPLED_PLOTS = 160;
 /** Of greenness between plants and gaps. Bare soil and a closed canopy show less. */
 const MIN_CONTRAST = 0.025;
+/** A true gap is at most this green, as a share of the plants. A dying canopy is merely patchy. */
+const MAX_GAP_GREENNESS = 0.5;
+/** Along the crop rows, a border this near the middle of its alley, as a share of the alley, stays. */
+const ALLEY_PLAY = 0.15;
 /** A gap is where greenness lies in this lowest part of its range. */
 const GAP_LEVEL = 0.4;
 /** Gaps this near the widest are taken to be its equals, as between the crop rows of one plot. */
@@ -42,8 +46,16 @@ function meanOf(values: number[]): number {
   return known.reduce((sum, value) => sum + value, 0) / known.length;
 }
 
-/** How far to move, in pitches, to put the plots' borders in the middle of the widest gap, or the nearest such. */
-function offsetOf(plots: Sampled[], axis: number, near = 0): number | undefined {
+/** In pitches. */
+interface Gap {
+  /** The move that puts the plots' borders in its middle. */
+  offset: number;
+  width: number;
+  isBare: boolean;
+}
+
+/** The widest gap between the plants or, of several such, the nearest. */
+function gapOf(plots: Sampled[], axis: number, near = 0): Gap | undefined {
   const folded = Array.from({ length: BINS }, (_, bin) => meanOf(plots.map(({ profiles }) => profiles[axis][bin])));
   const at = (bin: number): number => meanOf([-1, 0, 1].map((step) => folded[(bin + step + BINS) % BINS]));
   const values = folded.map((_, bin) => at(bin));
@@ -59,26 +71,28 @@ function offsetOf(plots: Sampled[], axis: number, near = 0): number | undefined 
   const gaps = crossings.flatMap((start, index) => {
     if (index % 2) return [];
     const middle = (start + crossings[index + 1]) / 2 / BINS;
-    return { width: crossings[index + 1] - start, offset: middle - Math.round(middle - near) };
+    const width = (crossings[index + 1] - start) / BINS;
+    return { width, offset: middle - Math.round(middle - near), isBare: low < MAX_GAP_GREENNESS * high };
   });
   const widest = Math.max(...gaps.map(({ width }) => width));
-  const offsets = gaps.filter(({ width }) => width >= EQUAL_GAP * widest).map(({ offset }) => offset);
-  return offsets.sort((a, b) => Math.abs(a - near) - Math.abs(b - near))[0];
+  const equals = gaps.filter(({ width }) => width >= EQUAL_GAP * widest);
+  return equals.sort((a, b) => Math.abs(a.offset - near) - Math.abs(b.offset - near))[0];
 }
 
-/** How the offset along `axis` grows with each metre along `towards`, from the two halves of the trial. */
-function slopeOf(plots: Sampled[], axis: number, towards: number, offset: number): number {
+/** How the offset along `axis` grows with each metre along the other, from the two halves of the trial. */
+function slopeOf(plots: Sampled[], axis: number, offset: number): number {
+  const towards = 1 - axis;
   const middle = meanPoint(plots.map(({ centre }) => centre))[towards];
   const halves = [-1, 1].map((side) => plots.filter(({ centre }) => side * (centre[towards] - middle) > 0));
   if (halves.some(({ length }) => length < MIN_PLOTS_IN_HALF)) return 0;
-  const [first, second] = halves.map((half) => offsetOf(half, axis, offset));
+  const [first, second] = halves.map((half) => gapOf(half, axis, offset)?.offset);
   const [from, to] = halves.map((half) => meanPoint(half.map(({ centre }) => centre))[towards]);
   return first === undefined || second === undefined ? 0 : (second - first) / (to - from);
 }
 
 /**
  * Lays the plots' surroundings on top of each other, and finds the move that puts their borders in the gaps between
- * the plants. Across the crop rows it also mends a slight turn or stretch. Outlines are in metres.
+ * the plants. Across the crop rows it also mends a slight turn. Outlines are in metres.
  */
 export async function fitToRows(flight: Flight, pixelFromMetres: Affine, outlines: Outline[]): Promise<Fit> {
   const aligned = alignedBoxes(outlines.filter(({ length }) => length > 0));
@@ -102,19 +116,19 @@ export async function fitToRows(flight: Flight, pixelFromMetres: Affine, outline
     plots.push({ centre, profiles: [profile(1, BINS), profile(BINS, 1)] });
   }
 
-  const offsets = [0, 1].map((axis) => offsetOf(plots, axis));
-  if (offsets.every((offset) => offset === undefined)) {
+  const gaps = [0, 1].map((axis) => gapOf(plots, axis));
+  if (!gaps.some((gap) => gap?.isBare)) {
     throw new InputError(
       `${flight.path}: no crop rows show in these plots. Use a date on which the plants are up and the canopy is still open.`,
     );
   }
   const across = pitch[0] < pitch[1] ? 0 : 1;
-  const moves = offsets.map((offset = 0, axis) => offset * pitch[axis]);
+  const isSettled = ({ offset, width }: Gap, axis: number): boolean =>
+    axis !== across && Math.abs(offset) < ALLEY_PLAY * width;
+  const moves = gaps.map((gap, axis) => (!gap || isSettled(gap, axis) ? 0 : gap.offset * pitch[axis]));
   const change: Affine = [moves[0], 1, 0, moves[1], 0, 1];
-  const offset = offsets[across];
-  if (offset !== undefined) {
-    for (const towards of [0, 1])
-      change[3 * across + 1 + towards] += pitch[across] * slopeOf(plots, across, towards, offset);
-  }
-  return { change: within(trial, change), acrossM: Math.abs(moves[across]), alongM: Math.abs(moves[1 - across]) };
+  const crosswise = gaps[across];
+  if (crosswise) change[across === 0 ? 2 : 4] = pitch[across] * slopeOf(plots, across, crosswise.offset);
+  const [acrossM, alongM] = [across, 1 - across].map((axis) => (gaps[axis] ? Math.abs(moves[axis]) : null));
+  return { change: within(trial, change), acrossM, alongM };
 }

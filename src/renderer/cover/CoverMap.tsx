@@ -7,6 +7,7 @@ import { MissingFlight } from "../flights/FlightDetails.tsx";
 import { MapView } from "../map/MapView.tsx";
 import { PreviewHint } from "../map/PreviewHint.tsx";
 import { RasterLayer } from "../map/RasterLayer.tsx";
+import { AreaLayer } from "../plot-editor/AreaLayer.tsx";
 import { PlotLayer } from "../plots/PlotLayer.tsx";
 import { Segmented } from "../widgets/fields.tsx";
 import { JobProgress } from "../widgets/JobProgress.tsx";
@@ -29,6 +30,7 @@ export function CoverMap({ flight, mask, shapes, colouring }: CoverMapProps): Re
     <MapView flight={flight}>
       {layer && <RasterLayer layer={layer} opacity={maskOpacity} />}
       {layer?.kind === "preview" && <PreviewHint />}
+      <AreaLayer />
       {shapes && (showPlots || mode === "plots") && (
         <PlotLayer shapes={shapes} cover={colouring} filled={mode === "plots"} />
       )}

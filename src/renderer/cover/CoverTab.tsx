@@ -6,6 +6,8 @@ import { pickAndAdd } from "../app/actions.ts";
 import { useFlight, useProject, useSession } from "../app/session.ts";
 import { FlightList } from "../flights/FlightList.tsx";
 import { ModelSection } from "../models/ModelSection.tsx";
+import { PlotEditor } from "../plot-editor/PlotEditor.tsx";
+import { useEditor } from "../plot-editor/state.ts";
 import { PlotsSection } from "../plots/PlotsSection.tsx";
 import { usePlotShapes } from "../plots/shapes.ts";
 import { Button } from "../widgets/Button.tsx";
@@ -57,6 +59,9 @@ function FlightWorkspace({ flight }: { flight: FlightView }): ReactNode {
 
 export function CoverTab(): ReactNode {
   const flight = useFlight();
+  const { path } = useProject();
+  const isEditingPlots = useEditor(({ project }) => project === path);
+  if (flight && isEditingPlots) return <PlotEditor flight={flight} />;
   return flight ? (
     <FlightWorkspace flight={flight} />
   ) : (

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { CoverClass } from "../../shared/model.ts";
 import { useSession } from "../app/session.ts";
 import { formatArea, formatCell, formatPercent } from "../format.ts";
+import { OmitPlots } from "../plot-editor/OmitPlots.tsx";
 import { IconButton } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { Facts, Section } from "../widgets/panels.tsx";
@@ -47,7 +48,7 @@ export function PlotDetails({
           </>
         }
       >
-        {cover ? (
+        {shape.properties.leftOut ? null : cover ? (
           <>
             <CoverBreakdown cover={cover.classes} classes={classes} />
             <Facts
@@ -68,6 +69,7 @@ export function PlotDetails({
         ) : (
           <p className="muted">Not measured yet.</p>
         )}
+        <OmitPlots ids={[shape.properties.label]} />
       </Section>
       {attributes.size > 0 && (
         <Section title="Attributes">

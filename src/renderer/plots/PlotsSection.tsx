@@ -1,4 +1,4 @@
-import { FileInput, Grid3x3, Sheet, Trash2, X } from "lucide-react";
+import { FileInput, Grid3x3, PencilRuler, Sheet, Trash2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { run } from "../api/client.ts";
 import { rememberProject } from "../api/queries.ts";
@@ -6,7 +6,9 @@ import { pickAndAdd } from "../app/actions.ts";
 import { attempt } from "../app/notices.ts";
 import { useProject, useSession } from "../app/session.ts";
 import { confirmLoss } from "../dialogs/prompts.tsx";
+import { pickFieldBook, showFieldBook } from "../field-book/FieldBookDialog.tsx";
 import { counted } from "../format.ts";
+import { openEditor } from "../plot-editor/state.ts";
 import { Button, IconButton } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { NumberField } from "../widgets/fields.tsx";
@@ -22,18 +24,25 @@ async function removePlots(project: string): Promise<void> {
 }
 
 export function PlotsSection(): ReactNode {
-  const { path: project, plots, inset, fieldBook } = useProject();
+  const view = useProject();
+  const { path: project, plots, inset, fieldBook } = view;
   const { shapes, error } = usePlotShapes();
   const edit = (changes: { inset?: number; fieldBook?: string }): void =>
     attempt(async () => rememberProject(await run("project.edit", { project, ...changes })));
   if (!plots) {
     return (
       <Section title="Plots">
-        <Button icon={FileInput} onClick={() => pickAndAdd("plots")}>
-          Add plots…
-        </Button>
+        <div className="columns">
+          <Button icon={Grid3x3} onClick={() => openEditor(project, "grid")}>
+            Draw a grid
+          </Button>
+          <Button icon={FileInput} onClick={() => pickAndAdd("plots")}>
+            Add plots…
+          </Button>
+        </div>
         <small className="muted">
-          A shapefile, GeoPackage, GeoJSON or KML. Without plots you get the whole flight’s cover.
+          Click four corners, or add a shapefile, GeoPackage, GeoJSON or KML. Without plots you get the whole flight’s
+          cover.
         </small>
       </Section>
     );
@@ -50,7 +59,6 @@ export function PlotsSection(): ReactNode {
           <MoreMenu
             label="More for the plots"
             items={[
-              { label: "Join a field book…", icon: Sheet, run: () => pickAndAdd("fieldBook") },
               { label: "Replace from a file…", icon: FileInput, run: () => pickAndAdd("plots") },
               { label: "Remove…", icon: Trash2, run: () => attempt(() => removePlots(project)) },
             ]}
@@ -58,15 +66,28 @@ export function PlotsSection(): ReactNode {
         </li>
         {fieldBook && (
           <li>
-            <div className="item">
+            <button
+              type="button"
+              className="item"
+              title="See what matched"
+              onClick={() => attempt(() => showFieldBook(view))}
+            >
               <Sheet />
               <strong>Field book</strong>
               <small className="muted clip">{fieldBook}</small>
-            </div>
+            </button>
             <IconButton label="Remove the field book" icon={X} onClick={() => edit({ fieldBook: "" })} />
           </li>
         )}
       </ul>
+      <div className="columns">
+        <Button icon={PencilRuler} onClick={() => openEditor(project, "select")}>
+          Edit plots
+        </Button>
+        <Button icon={Sheet} onClick={() => attempt(() => pickFieldBook(view))}>
+          Field book…
+        </Button>
+      </div>
       <NumberField label="Border to leave out (m)" min={0} value={inset} onChange={(value) => edit({ inset: value })} />
       {shapes?.features.length === 0 && <Callout tone="warning">None of them lies on this flight.</Callout>}
       {error && <Callout tone="error">{error.message}</Callout>}

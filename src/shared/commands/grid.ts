@@ -27,8 +27,15 @@ const plotsInput = {
 export interface Fit {
   /** Takes the plots onto the plants, in the metres of the map's frame. */
   change: Affine;
-  acrossM: number;
-  alongM: number;
+  /** Null where the plants show no gaps to go by. */
+  acrossM: number | null;
+  alongM: number | null;
+}
+
+export function fitText({ acrossM, alongM }: Omit<Fit, "change">): string {
+  const moved = (metres: number | null, way: string): string =>
+    metres === null ? `not ${way}, where no gaps show` : `${Math.round(metres * 100)} cm ${way}`;
+  return `${moved(acrossM, "across the crop rows")} and ${moved(alongM, "along them")}`;
 }
 
 export interface BookMatch {

@@ -1,0 +1,106 @@
+import type { FeatureCollection } from "geojson";
+import { type ReactNode, useMemo } from "react";
+import { metresPerScreenPx } from "../../shared/frame.ts";
+import { boxOf, meanPoint } from "../../shared/layout/plane.ts";
+import type { LaidPlot } from "../../shared/layout/plots.ts";
+import { useMap, useZoom } from "../map/context.ts";
+import { ShapeLayer, type ShapeStyle } from "../map/ShapeLayer.tsx";
+import { Areas } from "./AreaLayer.tsx";
+import { type MapPlane, planeOver, usePlane } from "./map-plane.ts";
+import { chosenPlots } from "./selection.ts";
+import { useEditor } from "./state.ts";
+
+export const SELECTED_COLOUR = "#ffe14d";
+/** More plots than this cannot be drawn anew at every move of the pointer, so only some of them follow it. */
+const MAX_LIVE_PLOTS = 1200;
+const LABEL_ROOM_PX = 18;
+
+function outlineStyles(colour: string, fillOpacity: number, widthPx: number): ShapeStyle[] {
+  return [
+    { type: "fill", paint: { "fill-color": colour, "fill-opacity": fillOpacity } },
+    { type: "line", paint: { "line-color": "#000", "line-opacity": 0.35, "line-width": widthPx + 1.25 } },
+    { type: "line", paint: { "line-color": colour, "line-width": widthPx } },
+  ];
+}
+
+const labelStyle: ShapeStyle = {
+  type: "symbol",
+  layout: {
+    "text-field": ["get", "id"],
+    "text-font": ["Inter SemiBold", "Inter Variable"],
+    "text-size": 11.5,
+    "text-padding": 3,
+    "symbol-sort-key": ["get", "order"],
+  },
+  paint: { "text-color": "#fff", "text-halo-color": "rgba(0,0,0,0.85)", "text-halo-width": 1.5 },
+};
+
+/** Whole rows and columns at even steps, so that what is left still shows the grid. */
+function thinned(plots: LaidPlot[]): LaidPlot[] {
+  if (plots.length <= MAX_LIVE_PLOTS) return plots;
+  const step = Math.ceil((2 * plots.length) / MAX_LIVE_PLOTS);
+  return plots.filter(({ grid }, at) => (grid ? grid.row % step === 1 || grid.column % step === 1 : at % step === 0));
+}
+
+interface OutlinesProps {
+  plots: LaidPlot[];
+  plane: MapPlane;
+  colour?: string;
+  fill?: number;
+  /** Whether they change at every move of the pointer. */
+  live?: boolean;
+}
+
+export function Outlines({ plots, plane, colour = "#fff", fill = 0, live = false }: OutlinesProps): ReactNode {
+  const zoom = useZoom();
+  const { shapes, labels, sideM } = useMemo(() => {
+    const drawn = (live ? thinned(plots) : plots).filter(({ outline }) => outline.length > 0);
+    const features = drawn.map(({ id, outline }, order): FeatureCollection["features"][0] => ({
+      type: "Feature",
+      properties: { id, order },
+      geometry: { type: "Point", coordinates: plane.toMap(meanPoint(outline[0][0].slice(1))) },
+    }));
+    return {
+      shapes: plane.shapesOf(drawn.map(({ outline }) => outline)),
+      labels: { type: "FeatureCollection" as const, features },
+      sideM: drawn.length > 0 ? Math.min(...boxOf(drawn[0].outline).size) : 0,
+    };
+  }, [plots, plane, live]);
+  const isRoomy = sideM / metresPerScreenPx(zoom) >= LABEL_ROOM_PX;
+  return (
+    <>
+      <ShapeLayer data={shapes} styles={outlineStyles(colour, fill, isRoomy || plots.length === 1 ? 1.5 : 0.75)} />
+      {(isRoomy || plots.length <= MAX_LIVE_PLOTS) && <ShapeLayer data={labels} styles={[labelStyle]} />}
+    </>
+  );
+}
+
+/** What is not selected is a layer of its own, so that a drag draws only what moves. */
+export function LayoutLayers(): ReactNode {
+  const { flight } = useMap();
+  const { layout, plots, draft, selection, tool } = useEditor();
+  const plane = usePlane(flight);
+  const isShifting = tool === "shift";
+  const chosen = useMemo(
+    () => new Set(isShifting ? plots.keys() : chosenPlots(plots, selection)),
+    [plots, selection, isShifting],
+  );
+  const [resting, omitted] = useMemo(() => {
+    const ids = new Set(flight.omitted.map(({ plot }) => plot));
+    return [plots.filter((_, at) => !chosen.has(at)), plots.filter(({ id }) => ids.has(id))];
+  }, [plots, chosen, flight.omitted]);
+  const shown = draft?.plots ?? plots;
+  const moving = useMemo(() => shown.filter((_, at) => chosen.has(at)), [shown, chosen]);
+  const draftShift = draft?.shifts[flight.id];
+  const movingPlane = useMemo(() => (draftShift ? planeOver(flight, draftShift) : plane), [flight, draftShift, plane]);
+  const { boundary, leaveOut } = draft?.layout ?? layout;
+  const fill = selection?.kind === "plots" ? 0.18 : 0;
+  return (
+    <>
+      <Areas boundary={boundary} leaveOut={leaveOut} plane={movingPlane} />
+      <Outlines plots={resting} plane={plane} />
+      <Outlines plots={omitted} plane={plane} colour="#111" fill={0.6} />
+      <Outlines plots={moving} plane={movingPlane} colour={SELECTED_COLOUR} fill={fill} live={draft !== null} />
+    </>
+  );
+}
