@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { sampleAt } from "../../src/networks/blocks/deformable.ts";
+import { poolWithIndices, unpool } from "../../src/networks/blocks/unpooling.ts";
 import { gradients } from "../../src/networks/gradients/backward.ts";
 import { gradientRules } from "../../src/networks/gradients/rules.ts";
 import { Graph } from "../../src/networks/graph.ts";
@@ -33,6 +35,22 @@ const lossCase = (kind) => [
 
 /** The shapes of the inputs, and what is made of them. */
 const cases = {
+  Abs: [[[2, 5]], (x) => x.graph.op("Abs", [x])],
+  "GatherElements, in bilinear sampling": [
+    [
+      [1, 2, 9, 3],
+      [1, 2, 5, 2],
+    ],
+    (x, points) => sampleAt(x, 3, op.add(points, 1)),
+  ],
+  MaxUnpool: [
+    [[2, 4, 3, 4], IMAGE],
+    (x, source) =>
+      op.add(
+        unpool(x, poolWithIndices(source.graph.constant(randomValues(IMAGE, new Random(1)).data, IMAGE)).indices),
+        source,
+      ),
+  ],
   "Add with broadcasting": [
     [
       [2, 3, 4],
@@ -178,6 +196,15 @@ describe("every element's gradient matches central differences", () => {
       }
     }
   });
+});
+
+test("the form of a weight's gradient for a GPU equals the form for a CPU", async () => {
+  const random = new Random(1);
+  const { graph, sources, y } = build(convCase([6, 2, 3, 3], { groups: 2 }, [2, 4, 32, 16]));
+  for (const onGpu of [false, true]) graph.output(String(onGpu), gradients(op.mul(y, y), sources, onGpu)[1]);
+  const inputs = Object.fromEntries(sources.map(({ name, shape }) => [name, randomValues(shape, random)]));
+  const outputs = await (await sessionOf(graph)).run(inputs);
+  expect([...outputs.true.data]).toEqual([...outputs.false.data].map((value) => expect.closeTo(value, 1)));
 });
 
 test("every rule has a case above", () => {

@@ -12,6 +12,8 @@ export interface ResNetOptions {
   width: number;
   /** How much smaller than the image the last layer is. Below 32, dilation takes the place of stride. */
   outputStride?: 8 | 16 | 32;
+  /** Changes what a layer, counted from 0, is given. */
+  beforeLayer?: (x: Tensor, layer: number) => Tensor;
 }
 
 export const resNet18: ResNetOptions = { depths: [2, 2, 2, 2], bottleneck: false, width: 64 };
@@ -25,7 +27,7 @@ export const resNetStages: string[][] = [
   ...[1, 2, 3, 4].map((layer) => [`encoder.layer${layer}`]),
 ];
 
-function residualBlock(
+export function residualBlock(
   scope: Scope,
   x: Tensor,
   width: number,
@@ -62,13 +64,14 @@ function residualBlock(
 export function resNet(
   scope: Scope,
   image: Tensor,
-  { depths, bottleneck, width, outputStride = 32 }: ResNetOptions,
+  { depths, bottleneck, width, outputStride = 32, beforeLayer }: ResNetOptions,
 ): Tensor[] {
   const stem = relu(
     batchNorm(scope.at("bn1"), conv(scope.at("conv1"), image, width, { kernel: 7, stride: 2, bias: false })),
   );
   let x = maxPool(stem, 3, 2);
   const layers = depths.map((depth, layer) => {
+    x = beforeLayer?.(x, layer) ?? x;
     const dilation = Math.max(1, 2 ** (layer + 2) / outputStride);
     const entry = { stride: layer > 0 && dilation === 1 ? 2 : 1, dilation: Math.max(1, dilation / 2) };
     for (let block = 0; block < depth; block++) {

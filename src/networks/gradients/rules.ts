@@ -39,6 +39,7 @@ export const gradientRules: Record<string, GradientRule> = {
     return [da, mul(da, neg(y))];
   },
   Neg: ({ dy }) => [neg(dy)],
+  Abs: ({ dy, inputs: [x] }) => [mul(dy, sub(mul(cast(greater(x, 0), "float"), 2), 1))],
   Exp: ({ dy, y }) => [mul(dy, y)],
   Log: ({ dy, inputs: [x] }) => [div(dy, x)],
   Sqrt: ({ dy, y }) => [div(dy, mul(y, 2))],
@@ -94,10 +95,16 @@ export const gradientRules: Record<string, GradientRule> = {
     const alongAxis = reshape(positions, x.shape.map(() => 1).with(axis, -1));
     return [scatterAdd(x, expand(alongAxis, dy.shape), dy, axis)];
   },
+  GatherElements: ({ dy, inputs: [x, indices], attributes }) => [
+    scatterAdd(x, indices, dy, integer(attributes, "axis")),
+  ],
 
   Conv: convGradient,
   ConvTranspose: convTransposeGradient,
   MaxPool: maxPoolGradient,
+  MaxUnpool: ({ dy, inputs: [x, indices] }) => [
+    x.graph.op("Gather", [reshape(dy, [-1]), indices], {}, { shape: x.shape }),
+  ],
   AveragePool: averagePoolGradient,
   Resize: resizeGradient,
   DepthToSpace: pixelShuffleGradient,

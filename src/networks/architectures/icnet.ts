@@ -1,0 +1,51 @@
+import { pointwise } from "../blocks/convolutions.ts";
+import { repeat } from "../blocks/repeat.ts";
+import { auxiliaryHead, head } from "../decoders/heads.ts";
+import { pyramidDecoder } from "../decoders/pyramid-decoder.ts";
+import { resNetAt } from "../encoders/resnet-sizes.ts";
+import { resNet, resNet50, resNetStages } from "../encoders/resnet.ts";
+import type { Tensor } from "../graph.ts";
+import { convNormRelu } from "../layers.ts";
+import { add } from "../operators.ts";
+import type { Scope } from "../scope.ts";
+import { averagePool, resize, sizeOf } from "../spatial.ts";
+import type { Architecture } from "./architecture.ts";
+import { DECODER_CHANNELS } from "./on-resnet.ts";
+
+/** Cascade feature fusion. Also gives the enlarged coarse map, which the labels guide. */
+function fuse(scope: Scope, coarse: Tensor, fine: Tensor, channels: number): { fused: Tensor; guided: Tensor } {
+  const guided = convNormRelu(scope.at("coarse"), resize(coarse, sizeOf(fine)), channels, { dilation: 2 });
+  return { fused: add(guided, pointwise(scope.at("fine"), fine, channels)), guided };
+}
+
+const CHANNELS = { published: 128, small: 32, tiny: 8 };
+
+/** Zhao et al. (2018). The deeper a branch is, the smaller the image that it sees. */
+export const icnet: Architecture = {
+  summary: "Image cascade network: branches at full, half and quarter size, fused from coarse to fine",
+  sizeMultiple: 32,
+  fixedSize: true,
+  stages: resNetStages,
+  frozenInFineTuning: 0,
+  build(scope, image, classCount, size) {
+    const channels = CHANNELS[size];
+    const full = repeat(scope.at("full"), image, 3, (own, x, index) =>
+      convNormRelu(own, x, Math.max(channels / (index < 2 ? 4 : 2), Math.min(16, channels)), { stride: 2 }),
+    );
+    const [, , half, , quarter] = resNet(scope.at("encoder"), averagePool(image, 2), {
+      ...resNetAt(size, resNet50),
+      outputStride: 8,
+      beforeLayer: (x, layer) => (layer === 2 ? averagePool(x, 2) : x),
+    });
+    const context = pyramidDecoder(scope.at("quarter"), quarter, DECODER_CHANNELS[size]);
+    const [coarse, medium] = [context, half].map((x, index) => pointwise(scope.at("reduce", index), x, 2 * channels));
+    const first = fuse(scope.at("fusion", 0), coarse, medium, channels);
+    const second = fuse(scope.at("fusion", 1), first.fused, full, channels);
+    return {
+      ...head(scope, convNormRelu(scope.at("out"), second.fused, channels), classCount),
+      auxiliary: [first, second].map(({ guided }, index) =>
+        auxiliaryHead(scope.at("auxiliary", index), guided, [channels], classCount),
+      ),
+    };
+  },
+};

@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { architectures } from "../../../src/networks/architectures/index.ts";
+import { outlineOf } from "../../../src/networks/network.ts";
+
+const outline = (architecture, size = "published", tilePx = 512) =>
+  outlineOf({ architecture, size, classCount: 5, tilePx });
+
+/** Millions of weights and billions of multiply-adds in Table 5 of the land-cover study. docs/networks.md explains the gaps. */
+const TABLE_5 = {
+  ann: [46.217, 185],
+  apcnet: [56.346, 204],
+  bisenetv2: [14.789, 12],
+  ccnet: [49.815, 201],
+  danet: [49.821, 211],
+  deeplabv3plus: [43.579, 176],
+  fastfcn: [68.7, 130],
+  "fast-scnn": [1.454, null],
+  fcn: [49.486, 197],
+  gcnet: [49.619, 197],
+  icnet: [47.824, 15],
+  isanet: [37.696, 149],
+  ocrnet: [68.192, null],
+  pspnet: [48.964, 178],
+  upernet: [null, 236],
+};
+
+test.each(Object.entries(TABLE_5))("%s has the weights and operations of Table 5", (name, [weights, operations]) => {
+  const { weightCount, multiplyAdds } = outline(name);
+  if (weights) expect(Math.abs(weightCount / 1e6 / weights - 1)).toBeLessThan(name === "ocrnet" ? 0.07 : 0.002);
+  if (operations) expect(Math.abs(multiplyAdds / 1e9 / operations - 1)).toBeLessThan(0.03);
+});
+
+test.each(Object.entries(architectures))("each stage that %s can freeze holds weights", (name, { stages }) => {
+  const names = outline(name, "small", 128).parameters.map((parameter) => parameter.name);
+  expect(stages.flat().filter((scope) => !names.some((each) => each.startsWith(`${scope}.`)))).toEqual([]);
+});
