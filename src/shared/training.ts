@@ -21,6 +21,7 @@ export type Augmentation = (typeof augmentations)[number];
 export const recipeSchema = z.object({
   seconds: z.number().min(1).optional().describe("Time for the whole command (default: 60 to fine-tune, else 300)"),
   epochs: z.int().min(1).optional().describe("Passes over the labelled images, in place of --seconds"),
+  steps: z.int().min(1).optional().describe("Batches to learn from, in place of --seconds"),
   seed: z
     .int()
     .min(0)
@@ -39,7 +40,10 @@ export const recipeSchema = z.object({
     .min(0)
     .optional()
     .describe("Weight decay (default: 0.02 for adamw, 0 for adam, 0.0005 for sgd)"),
-  schedule: z.enum(["cosine", "polynomial", "plateau"]).default("cosine").describe("How the learning rate falls"),
+  schedule: z
+    .enum(["cosine", "polynomial", "plateau", "constant"])
+    .default("cosine")
+    .describe("How the learning rate falls"),
   patience: z.int().min(1).optional().describe("Stop after this many validations with no better score"),
   freeze: z.int().min(0).optional().describe("How many early stages keep their weights (default: to suit the network)"),
   validation: z
@@ -63,6 +67,33 @@ export const recipeSchema = z.object({
 });
 
 export type Recipe = z.output<typeof recipeSchema>;
+
+/** The training settings of the four studies, by what they mapped. */
+export const recipeNames = [
+  "opuntia",
+  "opuntia-fine-tune",
+  "opuntia-consolidate",
+  "land-cover",
+  "oilseed-rape",
+  "tea",
+] as const;
+export type RecipeName = (typeof recipeNames)[number];
+
+function withoutDefault(field: z.ZodType): z.ZodType {
+  if (!(field instanceof z.ZodDefault)) return field;
+  const usual = String(field.parse(undefined));
+  return z.optional(field.unwrap()).describe(`${field.description}${usual && ` (default: ${usual})`}`);
+}
+
+/** A recipe as a command takes it. Defaults are filled in later, so that a named recipe yields only to what was given. */
+export const recipeInput = {
+  recipe: z.enum(recipeNames).optional().describe("A study's training settings; other flags change them"),
+  ...(Object.fromEntries(Object.entries(recipeSchema.shape).map(([key, field]) => [key, withoutDefault(field)])) as {
+    [Key in keyof Recipe]-?: z.ZodOptional<z.ZodType<NonNullable<Recipe[Key]>, NonNullable<Recipe[Key]>>>;
+  }),
+};
+
+export type RecipeChoices = Partial<Recipe> & { recipe?: RecipeName };
 
 /** Null where the validation areas have no labels to score. */
 export interface ValidationScores {
@@ -90,6 +121,10 @@ export interface TrainingSummary {
   parameters: number;
   device: string;
   seconds: number;
+  /** Of this start, over all its processes and threads. */
+  cpu_seconds: number;
+  /** The most memory that the processes which run the network held between steps. A GPU's is not counted. */
+  peak_mb: number;
   steps: number;
   epochs: number;
   ended: "finished" | "no better" | "stopped";

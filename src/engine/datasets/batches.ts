@@ -17,7 +17,7 @@ export interface Batch {
 export interface BatchOptions {
   classCount: number;
   tilePx: number;
-  augment: readonly Augmentation[];
+  augment: readonly (Augmentation | "none")[];
   /** Scales the changes of light and colour. */
   augmentStrength: number;
 }

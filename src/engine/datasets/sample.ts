@@ -5,6 +5,8 @@ import { pixelCount, type Size, type Window } from "../imagery/window.ts";
 /** A labelled image in memory. A pixel is one word, so that warping reads it at once: red, green, blue, then the label. */
 export interface Sample extends Size {
   readonly pixels: Int32Array;
+  /** Where its top left corner lies, in an image of its data set. */
+  readonly place?: { image: string; x: number; y: number };
 }
 
 /** The samples of one data set. */
@@ -38,7 +40,8 @@ export function crop(sample: Sample, window: Window): Sample {
     const start = (window.y + y) * sample.width + window.x;
     pixels.set(sample.pixels.subarray(start, start + width), y * window.width);
   }
-  return { width: window.width, height: window.height, pixels };
+  const place = sample.place && { ...sample.place, x: sample.place.x + window.x, y: sample.place.y + window.y };
+  return { width: window.width, height: window.height, pixels, place };
 }
 
 /** The pixels of each class in a window that lies inside the sample. */

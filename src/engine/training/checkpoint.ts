@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import writeFileAtomic from "write-file-atomic";
@@ -13,6 +13,9 @@ interface Saved {
   /** The hash of the model that a stopped run left, which the same run may replace. */
   interim?: string;
 }
+
+/** The most work that a kill or a power cut loses. */
+const STALE_MS = 120_000;
 
 /** Differs if the data, the settings or the first weights do. */
 export function fingerprintOf(settings: unknown, sources: readonly Source[], weights: Weights): string {
@@ -31,6 +34,8 @@ export class Checkpoint {
   readonly #model: string;
   readonly #path: string;
   #saved: Saved | undefined;
+  #fingerprint = "";
+  #savedMs = performance.now();
 
   constructor(modelPath: string) {
     this.#model = modelPath;
@@ -51,13 +56,22 @@ export class Checkpoint {
     }
   }
 
-  stateOf(fingerprint: string): TrainingState | undefined {
+  /** Takes on a run, and gives its state if the same run was interrupted. */
+  resume(fingerprint: string): TrainingState | undefined {
+    this.#fingerprint = fingerprint;
     return this.#saved?.fingerprint === fingerprint ? this.#saved.state : undefined;
   }
 
-  async save(fingerprint: string, state: TrainingState, interimModel?: Uint8Array): Promise<void> {
-    this.#saved = { fingerprint, state, interim: interimModel ? sha256Of(interimModel) : this.#saved?.interim };
+  isStale(): boolean {
+    return performance.now() - this.#savedMs > STALE_MS;
+  }
+
+  async save(state: TrainingState, interimModel?: Uint8Array): Promise<void> {
+    const interim = interimModel ? sha256Of(interimModel) : this.#saved?.interim;
+    this.#saved = { fingerprint: this.#fingerprint, state, interim };
+    mkdirSync(dirname(this.#path), { recursive: true });
     await writeFileAtomic(this.#path, serialize(this.#saved));
+    this.#savedMs = performance.now();
   }
 
   remove(): void {

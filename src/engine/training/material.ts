@@ -5,6 +5,9 @@ import { loadSamples, type LoadOptions } from "../datasets/load.ts";
 import { addUp, countClasses, type Sample, type Source } from "../datasets/sample.ts";
 import { splitByPlace, undersample } from "../datasets/split.ts";
 import type { Dataset } from "../labels/labelled.ts";
+import { withSoilMasked } from "../labels/soil-masked.ts";
+import { loadModel } from "../segmentation/model.ts";
+import { openSegmenter } from "../segmentation/segmenter.ts";
 
 /** What a run learns from, and what it is scored on. */
 export interface Material {
@@ -13,7 +16,9 @@ export interface Material {
   validation: Sample[][];
 }
 
-export interface MaterialOptions extends Pick<Recipe, "validation" | "undersample">, Omit<LoadOptions, "classIndices"> {
+export interface MaterialOptions extends Pick<Recipe, "validation" | "undersample">, Pick<LoadOptions, "onImage"> {
+  /** A model whose soil is blacked out of the images. */
+  maskWith?: string;
   shares: readonly number[];
 }
 
@@ -29,6 +34,9 @@ export async function loadMaterial(
   if (options.shares.length > 0 && options.shares.length !== datasets.length) {
     throw new InputError(`--shares: there are ${datasets.length} data sets. Give a share for each.`);
   }
+  await using masker = options.maskWith
+    ? await openSegmenter(await loadModel(options.maskWith), { device: "cpu" })
+    : null;
   const material: Material = { training: [], validation: [] };
   const countIn = (samples: readonly Sample[]): number[] =>
     addUp(
@@ -39,7 +47,7 @@ export async function loadMaterial(
   for (const [index, dataset] of datasets.entries()) {
     const loaded = await loadSamples(dataset, {
       classIndices: classes.indices[index],
-      view: options.view,
+      view: (picture) => (masker ? withSoilMasked(picture, masker) : picture),
       onImage: (fraction) => options.onImage?.((index + fraction) / datasets.length),
     });
     const { training, validation } = splitByPlace(loaded, classCount, options.validation);

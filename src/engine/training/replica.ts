@@ -7,7 +7,12 @@ export type Request =
   | { type: "open"; slot: Slot; model: Uint8Array; provider: Provider; threads: number }
   | { type: "run"; slot: Slot; inputs: Record<string, Values> }
   | { type: "providers" };
-export type Reply = { outputs?: Record<string, Values>; providers?: Provider[]; error?: string };
+export type Reply = { outputs?: Record<string, Values>; providers?: Provider[]; error?: string; usage?: Usage };
+
+export interface Usage {
+  cpu: NodeJS.CpuUsage;
+  bytes: number;
+}
 
 const sessions = new Map<Slot, Session>();
 
@@ -29,7 +34,9 @@ process.on("message", (request: Request) => {
   void answer(request)
     .catch((error) => ({ error: messageOf(error) }))
     // The callback takes the error of a send to a trainer that has gone.
-    .then((reply) => process.send?.(reply, () => {}));
+    .then((reply) =>
+      process.send?.({ ...reply, usage: { cpu: process.cpuUsage(), bytes: process.memoryUsage.rss() } }, () => {}),
+    );
 });
 
 // Ctrl+C reaches every process of the terminal, and the trainer still needs this one to score its last weights.

@@ -3,12 +3,14 @@ import type { Graph } from "../../networks/graph.ts";
 import { encodeModel, modelOf } from "../../networks/onnx.ts";
 import { siblingModule } from "../installation.ts";
 import type { Provider, Values } from "../segmentation/runtime.ts";
-import type { Reply, Request, Slot } from "./replica.ts";
+import type { Reply, Request, Slot, Usage } from "./replica.ts";
 
 /** A process that runs graphs, one request at a time. The trainer's own thread stays free to prepare the next batch. */
 export class Replica implements Disposable {
   /** Settles once the latest request has left this process. */
   sent: Promise<void> = Promise.resolve();
+  /** Its CPU time so far, and the most memory that it has held. */
+  usage: Usage = { cpu: { user: 0, system: 0 }, bytes: 0 };
   readonly #child: ChildProcess;
   #fail: (error: Error) => void = () => {};
 
@@ -39,7 +41,11 @@ export class Replica implements Disposable {
   #ask(request: Request): Promise<Reply> {
     return new Promise((resolve, reject) => {
       this.#fail = reject;
-      this.#child.once("message", (reply: Reply) => (reply.error ? reject(new Error(reply.error)) : resolve(reply)));
+      this.#child.once("message", (reply: Reply) => {
+        if (reply.usage) this.usage = { ...reply.usage, bytes: Math.max(this.usage.bytes, reply.usage.bytes) };
+        if (reply.error) reject(new Error(reply.error));
+        else resolve(reply);
+      });
       this.sent = new Promise((done) => this.#child.send(request, (error) => (error ? reject(error) : done())));
     });
   }

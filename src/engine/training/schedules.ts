@@ -6,6 +6,7 @@ const PLATEAU_PATIENCE = 3;
 /** The share of the peak learning rate. `progress` runs from 0 to 1, over the run's steps or its time. */
 export function rateShare(schedule: Recipe["schedule"], progress: number, scores: readonly (number | null)[]): number {
   const warmth = Math.min(1, 0.02 + progress / WARM_UP);
+  if (schedule === "constant") return warmth;
   if (schedule === "cosine") return (warmth * (1 + Math.cos(Math.PI * progress))) / 2;
   if (schedule === "polynomial") return warmth * (1 - progress) ** 0.9;
   const plateaus = staleness(scores).filter((stale) => stale > 0 && stale % PLATEAU_PATIENCE === 0);

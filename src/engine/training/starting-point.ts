@@ -18,7 +18,9 @@ export interface StartingPoint {
   isFineTuning: boolean;
 }
 
-export type StartOptions = Pick<CommandInput<"train">, "from" | "arch" | "size" | "pretrained" | "tile" | "seed">;
+export type StartOptions = Pick<CommandInput<"train">, "from" | "arch" | "size" | "pretrained" | "tile"> & {
+  seed: number;
+};
 
 const DEFAULT_TILE_PX = 128;
 
@@ -52,7 +54,14 @@ export function inherit(parent: TrainedModel, design: Design, classes: readonly 
   return weights;
 }
 
-function tileFor(architecture: string, wanted: number | undefined): number {
+export function architectureOf(
+  { arch, from }: Pick<StartOptions, "arch" | "from">,
+  classes: readonly string[],
+): string {
+  return arch ?? decodeTrained(readModelFile(from ?? bestSuitedModel(classes))).design.architecture;
+}
+
+export function tileFor(architecture: string, wanted: number | undefined): number {
   const { sizeMultiple } = architectures[architecture];
   const fitting = Math.ceil((wanted ?? DEFAULT_TILE_PX) / sizeMultiple) * sizeMultiple;
   if (wanted === undefined || wanted === fitting) return fitting;

@@ -32,7 +32,12 @@ export class Stepper {
   }
 
   static async open(replicas: Replicas, design: Design, weights: Weights, settings: StepSettings): Promise<Stepper> {
-    const step = trainingGraph(design, weights, { ...settings, batch: settings.batch / replicas.each.length });
+    const step = trainingGraph(
+      design,
+      weights,
+      { ...settings, batch: settings.batch / replicas.each.length },
+      replicas.provider !== "cpu",
+    );
     await replicas.open("step", step.graph);
     return new Stepper(replicas, step);
   }

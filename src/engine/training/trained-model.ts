@@ -66,6 +66,10 @@ function recordIn({ proto }: ModelFile): { format?: unknown } | null {
   }
 }
 
+export function isTrainedHere(file: ModelFile): boolean {
+  return recordSchema.safeParse(recordIn(file)).success;
+}
+
 export function decodeTrained(file: ModelFile): TrainedModel {
   const found = recordIn(file);
   const record = recordSchema.safeParse(found).data;

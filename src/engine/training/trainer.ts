@@ -18,7 +18,8 @@ export interface Plan extends Pick<Recipe, "seed" | "optimiser" | "schedule" | "
   learningRate: number;
   weightDecay: number;
   stepsPerEpoch: number;
-  budget: { steps: number } | { seconds: number };
+  /** `between` is the steps from one validation to the next. */
+  budget: { steps: number; between: number } | { seconds: number };
 }
 
 export interface Snapshot extends ValidationScores {
@@ -45,8 +46,9 @@ export interface Run {
   /** When this start's share of a time budget began, on the clock of `performance.now()`. */
   startedMs: number;
   signal: AbortSignal;
-  onStep: (state: TrainingState, loss: number) => void;
-  onValidated: (state: TrainingState, isBest: boolean) => Promise<void>;
+  onStep: (loss: number) => Promise<void>;
+  /** `best` is given when this validation made a new one. */
+  onValidated: (point: CurvePoint, best: Snapshot | null) => Promise<void>;
 }
 
 /** From here on, normalisation uses its stored statistics, so the weights settle on what the export computes. */
@@ -61,7 +63,7 @@ export function freshState(weights: Weights): TrainingState {
   return { weights, moments: new Map(), steps: 0, progress: 0, seconds: 0, curve: [], best: null };
 }
 
-async function validate(state: TrainingState, run: Run, loss: number): Promise<boolean> {
+async function validate(state: TrainingState, run: Run, loss: number): Promise<void> {
   const { design, threshold, stepsPerEpoch } = run.plan;
   const predictions = await predict(run.replicas, design, state.weights, run.validation);
   const thresholds = threshold
@@ -69,10 +71,11 @@ async function validate(state: TrainingState, run: Run, loss: number): Promise<b
     : sweepThresholds(predictions, design.classCount);
   const scores = scorePredictions(predictions, thresholds);
   const record = Math.max(0, ...state.curve.map(({ miou }) => miou ?? 0));
-  state.curve.push({ step: state.steps, epoch: state.steps / stepsPerEpoch, seconds: state.seconds, loss, ...scores });
+  const point = { step: state.steps, epoch: state.steps / stepsPerEpoch, seconds: state.seconds, loss, ...scores };
+  state.curve.push(point);
   const isBest = (scores.miou ?? 0) >= record - SCORE_NOISE;
   if (isBest) state.best = { ...scores, thresholds, weights: structuredClone(state.weights) };
-  return isBest;
+  await run.onValidated(point, isBest ? state.best : null);
 }
 
 /** Trains until the budget is spent or there is cause to stop. `state.best` then holds the weights to keep. */
@@ -119,16 +122,15 @@ export async function runTraining(state: TrainingState, run: Run): Promise<Train
       const left = budget.seconds - CLOSING_SECONDS - validationSeconds - before;
       state.progress = left < 1.5 * stepSeconds ? 1 : state.progress + ((1 - state.progress) * stepSeconds) / left;
     }
-    run.onStep(state, loss);
+    await run.onStep(loss);
 
     const isDue =
       "steps" in budget
-        ? state.steps % plan.stepsPerEpoch === 0
+        ? state.steps % budget.between === 0
         : state.seconds >= dueSeconds && state.seconds + 3 * validationSeconds < budget.seconds;
     if (!isDue && state.progress < 1 && !run.signal.aborted) continue;
     const started = clock();
-    const isBest = await validate(state, run, losses.reduce((a, b) => a + b) / losses.length);
-    await run.onValidated(state, isBest);
+    await validate(state, run, losses.reduce((a, b) => a + b) / losses.length);
     losses = [];
     validationSeconds = clock() - started;
     const interval = "seconds" in budget ? Math.min(budget.seconds / 12, 120) : 0;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { recipeSchema, type ArchitectureInfo, type TrainingSummary } from "../training.ts";
+import { recipeInput, type ArchitectureInfo, type TrainingSummary } from "../training.ts";
 import { declareCommand, deviceInput, overwriteInput, returns } from "./declare.ts";
 
 export const trainingCommands = {
@@ -28,8 +28,12 @@ export const trainingCommands = {
         .array(z.number().positive())
         .default([])
         .describe("How often each data set is drawn from (default: alike)"),
+      maskWith: z
+        .string()
+        .optional()
+        .describe("For the second network of a cascade: the model whose soil is masked out"),
       description: z.string().optional().describe("What the model is for, shown in lists of models"),
-      ...recipeSchema.shape,
+      ...recipeInput,
       ...deviceInput,
       ...overwriteInput,
     }),
