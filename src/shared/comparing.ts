@@ -6,7 +6,7 @@ import type { Check, ComparedPlot, Comparison, Evaluation, Review } from "./eval
 export const MOST_MODELS = 4;
 export const DEFAULT_PRECISION_PCT = 2;
 
-const errorMapKinds = ["disagreement", "confidence", "confusion", "residual", "signed-residual"] as const;
+const errorMapKinds = ["disagreement", "confidence", "heatmap", "confusion", "residual", "signed-residual"] as const;
 export type ErrorMapKind = (typeof errorMapKinds)[number];
 
 export const modelsInput = {
@@ -18,7 +18,10 @@ export const errorMapSchema = z.object({
   ...modelsInput,
   show: z.enum(errorMapKinds).describe("Which map"),
   of: z.string().optional().describe("The model whose map it is (default: the first)"),
-  class: z.string().optional().describe("The class of a confusion or signed-residual map (default: the second)"),
+  class: z
+    .string()
+    .optional()
+    .describe("The class of a heatmap, confusion or signed-residual map (default: the second)"),
   threshold: z.number().min(0).max(1).default(0.5).describe("A residual map marks errors above this"),
   palette: z.enum(palettes).default("safe").describe("safe suits colour-blind users; paper is green, red and blue"),
 });

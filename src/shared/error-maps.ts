@@ -96,6 +96,12 @@ export function confidenceMap(predicted: Uint8Array, probabilities: Float32Array
   return codes;
 }
 
+/** Code 100 is as strong as the gradient is where the network is sure of the class. */
+export function heatLegend(): CoverClass[] {
+  const names = Array.from({ length: 101 }, (_, code) => `${code}%`);
+  return ramp(["#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"], names);
+}
+
 export function disagreementLegend(): CoverClass[] {
   return [
     { name: "agree", colour: QUIET },

@@ -1,6 +1,6 @@
 import { parse, resolve } from "node:path";
 import type { ErrorMap } from "../../shared/comparing.ts";
-import { type Compared, confidenceLegend, confidenceMap } from "../../shared/error-maps.ts";
+import { type Compared, confidenceLegend, confidenceMap, heatLegend } from "../../shared/error-maps.ts";
 import { InputError } from "../../shared/errors.ts";
 import { minPreviewZoom } from "../../shared/frame.ts";
 import { NO_CLASS } from "../../shared/model.ts";
@@ -17,6 +17,7 @@ import type { Subject } from "../projects/findings.ts";
 import { imagePath } from "../projects/flights.ts";
 import { flightLabels } from "../projects/references.ts";
 import { type Run, segmentKept } from "./cores.ts";
+import { withHeatmap } from "./heatmap.ts";
 import { matchLabels, matchModels, withLabels, withRuns } from "./lineup.ts";
 import { paintClasses } from "./paint.ts";
 import type { Painter } from "./painter.ts";
@@ -86,6 +87,8 @@ function withSource<Output>(
   if (own < 0) throw new InputError(`--of ${map.of}: it is not among the models. Give it with --model too.`);
   return withRuns(subject, (runs) => {
     if (map.show === "disagreement") return use(disagreementSource(subject, runs), runs);
+    if (map.show === "heatmap")
+      return withHeatmap(runs[own], map.class, (read) => use({ legend: heatLegend(), read }, runs));
     if (map.show === "confidence") return use(confidenceSource(runs[own]), runs);
     return withLabels(subject, (reference) => use(residualSource(subject, runs, own, reference, map), runs));
   });
@@ -98,7 +101,8 @@ export const paintErrors: Painter<"errors"> = async ({ layer, project, flight, z
     for (const block of split(sampling.window, BLOCK_PX)) {
       copyNearest(await read(block, signal), block, block, values, sampling.window, sampling.size);
     }
-    const clear = layer.show === "signed-residual" ? SIGNED_NEAR_ZERO : layer.show === "confidence" ? [] : [0];
+    const clear =
+      layer.show === "signed-residual" ? SIGNED_NEAR_ZERO : ["confidence", "heatmap"].includes(layer.show) ? [] : [0];
     return paintClasses(sampling, values, legend, clear);
   });
 };

@@ -8,6 +8,7 @@ import { Swatch } from "../widgets/panels.tsx";
 const legends = {
   disagreement: maps.disagreementLegend,
   confidence: maps.confidenceLegend,
+  heatmap: maps.heatLegend,
   confusion: maps.confusionLegend,
   residual: maps.residualLegend,
   "signed-residual": maps.signedResidualLegend,
@@ -15,6 +16,7 @@ const legends = {
 
 const rampEnds: Partial<Record<ErrorMap["show"], string[]>> = {
   confidence: ["0%", "50%", "100% sure"],
+  heatmap: ["weak", "", "strong"],
   "signed-residual": ["−1 missed", "0", "false +1"],
 };
 

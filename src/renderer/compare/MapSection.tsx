@@ -8,7 +8,7 @@ import { IconButton } from "../widgets/Button.tsx";
 import { Checkbox, Select, Slider } from "../widgets/fields.tsx";
 import { Section } from "../widgets/panels.tsx";
 import { exportMaps } from "./exports.tsx";
-import { canShow, useErrorMap } from "./layers.ts";
+import { canShow, classesFor, useErrorMap } from "./layers.ts";
 import { Legend, Swatches } from "./Legend.tsx";
 import { useCompare } from "./state.ts";
 import type { Subject } from "./subject.ts";
@@ -17,6 +17,7 @@ const choices = [
   ["mask", "Each model's mask"],
   ["disagreement", "Where they disagree"],
   ["confidence", "How sure each is"],
+  ["heatmap", "Gradient heatmap"],
   ["confusion", "Hit, missed and false"],
   ["residual", "Errors (residual)"],
   ["signed-residual", "Signed residual"],
@@ -48,7 +49,7 @@ export function MapSection({ subject }: { subject: Subject }): ReactNode {
           label="Class"
           inline
           value={map.class}
-          options={subject.lineup!.classes.map((value) => ({ value, label: capitalised(value) }))}
+          options={classesFor(subject.lineup!, map.show).map((value) => ({ value, label: capitalised(value) }))}
           onChange={(className) => useCompare.setState({ className })}
         />
       )}

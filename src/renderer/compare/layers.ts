@@ -1,4 +1,4 @@
-import { type ErrorMap, needsLabels } from "../../shared/comparing.ts";
+import { type ErrorMap, type Lineup, needsLabels } from "../../shared/comparing.ts";
 import type { LayerRequest } from "../../shared/tiles.ts";
 import { hasValidMask } from "../cover/result.ts";
 import { useCompare } from "./state.ts";
@@ -8,12 +8,17 @@ export function canShow({ lineup, canScore }: Subject, show: string): boolean {
   return needsLabels(show) ? canScore : show !== "disagreement" || lineup?.problem === null;
 }
 
+/** A heatmap is of one of a network's own classes; the other maps are of those in common. */
+export function classesFor({ own, classes }: Lineup, show: string): string[] {
+  return show === "heatmap" ? own.models : classes;
+}
+
 /** The map that the user has chosen. Null for the masks, which also stand in for a map that cannot be made. */
 export function useErrorMap(subject: Subject): ErrorMap | null {
   const { show, className, threshold, palette } = useCompare();
   if (show === "mask" || !subject.lineup || !canShow(subject, show)) return null;
-  const { classes } = subject.lineup;
-  const isOfClass = show === "confusion" || show === "signed-residual";
+  const classes = classesFor(subject.lineup, show);
+  const isOfClass = show === "confusion" || show === "signed-residual" || show === "heatmap";
   const chosen = classes.find((name) => name === className) ?? classes[1] ?? classes[0];
   return { model: subject.models, show, class: isOfClass ? chosen : undefined, threshold, palette };
 }

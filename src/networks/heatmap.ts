@@ -1,0 +1,35 @@
+import { gradients } from "./gradients/backward.ts";
+import { Graph, type Tensor } from "./graph.ts";
+import { type Design, forward, inference, storedParameter } from "./network.ts";
+import { add, concat, detach, div, mean, mul, neg, relu, slice, sqrt, sub, sum } from "./operators.ts";
+import type { Weights } from "./scope.ts";
+import { channelSoftmax, perChannel, resize, sizeOf } from "./spatial.ts";
+
+/**
+ * For one tile of `sidePx`: the length, at each place of the last feature layer, of the gradient of the evidence for a
+ * class, −log(1 − p). It is given as a share of the length that it has where the network is sure of the class, so all
+ * tiles have one scale. The output has the form of a model's, with that share as the second of two probabilities.
+ */
+export function heatmapGraph(design: Design, weights: Weights, classIndex: number, sidePx: number): Graph {
+  const graph = new Graph();
+  const image = graph.input("image", [1, 3, sidePx, sidePx]);
+  const { logits, features } = forward(
+    design,
+    inference(graph, (parameter) => storedParameter(graph, weights, parameter)),
+    image,
+  );
+  const lengthAt = (slope: Tensor): Tensor => {
+    const gradient = gradients(mul(logits, detach(slope)), [features])[0]!;
+    return sqrt(sum(mul(gradient, gradient), [1]));
+  };
+  const own = perChannel(
+    graph.constant(Array.from({ length: design.classCount }, (_, index) => Number(index === classIndex))),
+  );
+  // The evidence's slope at the logits, written out so that it stays finite where p rounds to 1.
+  const contrast = sub(own, channelSoftmax(sub(logits, mul(own, 1e4))).probabilities);
+  const chance = slice(channelSoftmax(logits).probabilities, 1, classIndex, 1);
+  const share = div(lengthAt(mul(contrast, chance)), add(mean(lengthAt(contrast), [2, 3]), 1e-12));
+  const cold = relu(add(neg(resize(share, sizeOf(image))), 1));
+  graph.output("heat", concat([cold, add(neg(cold), 1)]));
+  return graph;
+}
