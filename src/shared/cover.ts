@@ -1,4 +1,5 @@
 import type { Reading } from "./flight.ts";
+import type { TraitColumn } from "./traits.ts";
 
 export type Cell = string | number | null;
 
@@ -34,6 +35,8 @@ export interface FlightSummary extends Cover {
   height: number;
   gsd_cm: number | null;
   reading: Reading;
+  /** The columns that follow `seen_pct` in the plot table. */
+  traits?: TraitColumn[];
   files: string[];
   notes: string[];
 }

@@ -4,6 +4,7 @@ import type { FlightOptions, Reading } from "./flight.ts";
 import type { Placement } from "./frame.ts";
 import type { Adjustment, CompassSide } from "./layout/schema.ts";
 import type { CoverClass, ModelInfo } from "./model.ts";
+import type { TraitRequest } from "./traits.ts";
 
 /** The file that makes a folder a project. */
 export const PROJECT_FILE = "project.orthocover";
@@ -39,6 +40,8 @@ export interface FlightView extends Adjustment {
   missing: boolean;
   options: FlightOptions;
   reading: Reading;
+  /** The project's choice of traits, with this flight's surface model and bands. */
+  traits: TraitRequest;
   notes: string[];
   placement: Placement;
   /** Changes whenever its picture does. */

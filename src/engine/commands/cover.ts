@@ -10,6 +10,7 @@ import { adjustmentFrom } from "../layout/adjusting.ts";
 import { chooseProvider, diagnose } from "../segmentation/device.ts";
 import { loadModel } from "../segmentation/model.ts";
 import { listModels } from "../segmentation/model-file.ts";
+import { traitRequests } from "../traits/requests.ts";
 import type { Handlers } from "./handler.ts";
 
 function flightText({ name, reading, gsd_cm, classes }: FlightSummary): string {
@@ -33,11 +34,13 @@ export const handlers: Handlers<keyof typeof coverCommands> = {
         );
       const adjustment = adjustmentFrom(shift, omit);
       const options = { bands, scale, gamma, gsd, crs };
+      const traits = traitRequests(settings, images.length);
       const requests = flightNames(images).map((name, index) => ({
         image: images[index],
         name,
         options,
         adjustment,
+        traits: traits[index],
         classes,
       }));
       return (await runCover(requests, settings, context)).summary;

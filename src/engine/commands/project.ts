@@ -15,6 +15,7 @@ import { resultDetails, resultNamed } from "../projects/results.ts";
 import { editProject } from "../projects/store.ts";
 import { projectText as text, projectView } from "../projects/view.ts";
 import { loadModel } from "../segmentation/model.ts";
+import { chooseTraits } from "../traits/in-project.ts";
 import type { Handlers } from "./handler.ts";
 
 async function openedView(project: Project): Promise<ProjectView> {
@@ -78,6 +79,10 @@ export const handlers: Handlers<keyof typeof projectCommands> = {
       return { ...projectView(await loadProject(project)), added };
     },
     text: ({ added }) => added,
+  },
+  "project.traits": {
+    run: async ({ project, ...choices }) => projectView(await chooseTraits(await loadProject(project), choices)),
+    text,
   },
   "project.cover": {
     async run({ project, ...request }, context) {

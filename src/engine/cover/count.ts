@@ -54,7 +54,7 @@ interface Region {
   clearOutside: (window: Window, classes: Uint8Array) => Uint8Array;
 }
 
-function regionOf(outlines: Outline[]): Region {
+export function regionOf(outlines: Outline[]): Region {
   const bounds = outlines.map(boundsOf);
   return {
     meets: (window) => bounds.some((each) => intersect(each, window)),

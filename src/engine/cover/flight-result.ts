@@ -5,15 +5,20 @@ import type { FlightSummary, Table } from "../../shared/cover.ts";
 import { applyAffine } from "../../shared/frame.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { Adjustment } from "../../shared/layout/schema.ts";
+import type { ExtraFiles, TraitRequest } from "../../shared/traits.ts";
 import type { Context } from "../commands/handler.ts";
 import type { Flight } from "../imagery/flight.ts";
 import type { Grid } from "../imagery/grid.ts";
 import type { Window } from "../imagery/window.ts";
 import { omissionsIn, shifted, wholeOutline, withOmissions, without } from "../layout/adjusting.ts";
+import { labelsOf } from "../plots/labels.ts";
 import { mapOutline, type Outline } from "../plots/outline.ts";
 import { insetOutlines, placePlots } from "../plots/placement.ts";
 import type { PlotFile } from "../plots/plot-file.ts";
 import { writePlots } from "../plots/vector-file.ts";
+import { checkParcelSizes, wantsParcels, writeParcels } from "../traits/parcels.ts";
+import { openTraits } from "../traits/pass.ts";
+import { writePictures } from "../traits/pictures.ts";
 import { checkpointed } from "./checkpoints.ts";
 import { createClassRaster } from "./class-raster.ts";
 import type { ClassSource } from "./class-source.ts";
@@ -23,7 +28,7 @@ import { plotTable } from "./plot-table.ts";
 import { tidy } from "./tally.ts";
 
 /** What all the flights of a run share. */
-export interface Trial extends Pick<CommandInput<"cover">, "inset" | "onlyPlots" | "polygons" | "format"> {
+export interface Trial extends Pick<CommandInput<"cover">, "inset" | "onlyPlots" | "polygons" | "format">, ExtraFiles {
   plots?: PlotFile;
   fieldBook?: Table;
   area?: PlotFile;
@@ -70,6 +75,7 @@ export interface FlightWork extends Pick<Context, "progress" | "signal"> {
   name: string;
   flight: Flight;
   adjustment?: Adjustment;
+  traits?: TraitRequest;
   source: ClassSource;
   folder: string;
   onBlock?: (window: Window, classes: Uint8Array) => void;
@@ -92,7 +98,10 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
     ["shp", ...new Set(trial.format)]
       .filter((format) => format !== "xlsx")
       .map((format) => join(folder, `${name}_${kind}.${format}`));
-  const countingShare = trial.polygons && mapFromPixel ? 0.85 : 1;
+  const shareOf = (isWanted: unknown): number => (isWanted ? 0.15 : 0);
+  const picturesFrom = 1 - shareOf(trial.pictures);
+  const parcelsFrom = picturesFrom - shareOf(wantsParcels(trial));
+  const countingShare = parcelsFrom - shareOf(trial.polygons && mapFromPixel);
   const stage = (label: string, from: number, to: number): ((done: number) => void) => {
     work.progress({ label, fraction: from });
     return (done) => {
@@ -102,14 +111,19 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
   };
 
   const layout = layOut(trial, grid, flight.path, work.adjustment);
+  checkParcelSizes(flight, trial);
+  using traits =
+    layout.plots &&
+    (await openTraits({ flight, classes: source.classes, plots: layout.plots, request: work.traits ?? {} }));
   const rasterPath = join(folder, `${name}_classes.tif`);
   const checkpoints = source.isCostly ? checkpointed(source, flight, layout.only) : undefined;
   let counts: Awaited<ReturnType<typeof countCover>>;
   {
     using writer = createClassRaster(rasterPath, grid, source.classes, source.made);
-    const onBlock = (window: Window, classes: Uint8Array): Promise<void> => {
+    const onBlock = async (window: Window, classes: Uint8Array): Promise<void> => {
       work.onBlock?.(window, classes);
-      return writer.write(window, classes);
+      const outcomes = await Promise.allSettled([writer.write(window, classes), traits?.add(window, classes)]);
+      for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
     };
     const measuring = stage(`Measuring ${name}`, 0, countingShare);
     counts = await countCover(grid, checkpoints ?? source, { ...layout, onBlock, progress: measuring, signal });
@@ -122,7 +136,7 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
       if (!trial.polygons || !mapFromPixel) return;
       const map = { grid: { ...grid, mapFromPixel }, classes: source.classes, read };
       const tracedPx = await writePatches(vectorPaths("cover"), map, {
-        progress: stage(`Outlining plants in ${name}`, countingShare, 1),
+        progress: stage(`Outlining plants in ${name}`, countingShare, parcelsFrom),
       });
       // The polygons come from the file and the counts from memory, so this proves the raster that was written too.
       const countedPx = counts.total.valid_px - counts.total.classes[0].pixels;
@@ -132,10 +146,27 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
     });
   }
 
+  if (wantsParcels(trial)) {
+    const paths = { classes: rasterPath, table: join(folder, `${name}_parcels.csv`), vectors: vectorPaths("parcels") };
+    const progress = stage(`Outlining parcels in ${name}`, parcelsFrom, picturesFrom);
+    await writeParcels(paths, { grid, classes: source.classes, area: layout.area }, trial, progress);
+  }
+  if (trial.pictures && trial.plots && layout.plots) {
+    const plots = { outlines: layout.plots, labels: labelsOf(trial.plots.table) };
+    const progress = stage(`Cropping the plots of ${name}`, picturesFrom, 1);
+    await writePictures(join(folder, `${name}_pictures`), flight, plots, trial.pictures, progress);
+  }
+
   const table =
     trial.plots &&
     withOmissions(
-      plotTable(name, [trial.plots.table, ...(trial.fieldBook ? [trial.fieldBook] : [])], source.classes, counts.plots),
+      plotTable(
+        name,
+        [trial.plots.table, ...(trial.fieldBook ? [trial.fieldBook] : [])],
+        source.classes,
+        counts.plots,
+        traits?.table(counts.plots),
+      ),
       layout.omitted,
     );
   if (table && layout.plots && mapFromPixel) {
@@ -154,10 +185,12 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
     height: grid.height,
     gsd_cm: flight.gsdCm && tidy(flight.gsdCm),
     reading: flight.reading,
+    traits: traits?.columns,
     files: readdirSync(folder).filter((file) => !before.has(file)),
     notes: [
       ...flight.notes,
       ...layout.notes,
+      ...(traits?.notes ?? []),
       ...(unseen ? [`Plots with no imagery, whose percentages are empty: ${unseen}.`] : []),
     ],
   };

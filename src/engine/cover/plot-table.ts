@@ -8,6 +8,7 @@ export function plotTable(
   attributes: Table[],
   classes: readonly CoverClass[],
   covers: PlotCover[],
+  traits?: Table,
 ): Table {
   const perClass = classes.flatMap(({ name }) => [`${name}_px`, `${name}_m2`, `${name}_pct`]);
   // A class could be called "valid" or "area".
@@ -21,6 +22,7 @@ export function plotTable(
         cover.seen_pct,
       ]),
     },
+    ...(traits ? [traits] : []),
   ]);
   const described = sideBySide(attributes, ["flight", ...measured.columns]);
   return {

@@ -5,6 +5,7 @@ import type { CoverSummary, FlightSummary, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { FlightOptions } from "../../shared/flight.ts";
 import type { Adjustment } from "../../shared/layout/schema.ts";
+import type { TraitRequest } from "../../shared/traits.ts";
 import type { Context } from "../commands/handler.ts";
 import { writeResult } from "../files/result.ts";
 import { openFlight } from "../imagery/flight.ts";
@@ -15,6 +16,7 @@ import { readPlots } from "../plots/plot-file.ts";
 import { loadModel } from "../segmentation/model.ts";
 import { openSegmenter } from "../segmentation/segmenter.ts";
 import { writeCsv, writeXlsx } from "../tables/write.ts";
+import { checkTraits } from "../traits/checking.ts";
 import { openClassRaster } from "./class-raster.ts";
 import { finishedIn, segmentedBy } from "./class-source.ts";
 import { type FlightResult, layOut, type Trial, writeFlightResult } from "./flight-result.ts";
@@ -28,9 +30,13 @@ export interface FlightRequest {
   /** A finished class raster, to count instead of running the model. */
   classes?: string;
   adjustment?: Adjustment;
+  traits?: TraitRequest;
 }
 
-export type CoverSettings = Omit<CommandInput<"cover">, "images" | "classes" | "shift" | "omit" | keyof FlightOptions> &
+export type CoverSettings = Omit<
+  CommandInput<"cover">,
+  "images" | "classes" | "shift" | "omit" | keyof FlightOptions | keyof TraitRequest
+> &
   Pick<Trial, "wholeMask">;
 
 export interface CoverContext extends Pick<Context, "progress" | "warn" | "signal"> {
@@ -54,7 +60,7 @@ export async function runCover(
     settings.fieldBook,
     settings.fieldMap,
     model?.path,
-    ...requests.flatMap(({ image, classes }) => [image, classes]),
+    ...requests.flatMap(({ image, classes, traits }) => [image, classes, traits?.surface, traits?.ground]),
   ];
   const inputs = given.filter((path) => typeof path === "string");
   const replaces = filesToReplace(settings, requests);
@@ -68,7 +74,7 @@ export async function runCover(
       const makers = new Map<string, string | null>();
       const totalPx = sizes.reduce((sum, size) => sum + size);
       let donePx = 0;
-      for (const [index, { image, name, options, adjustment, classes }] of requests.entries()) {
+      for (const [index, { image, name, options, adjustment, classes, traits }] of requests.entries()) {
         await using flight = await openFlight(image, options);
         using finished = classes ? openClassRaster(classes) : undefined;
         const source = finished
@@ -81,6 +87,7 @@ export async function runCover(
           name,
           flight,
           adjustment,
+          traits,
           source,
           folder,
           progress,
@@ -125,6 +132,7 @@ async function readTrial(settings: CoverSettings): Promise<{ trial: Trial; notes
     "--only-plots": settings.onlyPlots,
     "--field-book": settings.fieldBook,
     "--inset": settings.inset,
+    "--pictures": settings.pictures,
   };
   const orphan = Object.entries(needsPlots).find(([, value]) => value && !settings.plots);
   if (orphan) throw new InputError(`${orphan[0]} needs plots. Give them with --plots FILE.`);
@@ -146,9 +154,10 @@ async function readTrial(settings: CoverSettings): Promise<{ trial: Trial; notes
 async function checkFlights(requests: FlightRequest[], trial: Trial): Promise<number[]> {
   if (requests.length === 1) return [1];
   const sizes: number[] = [];
-  for (const { image, options, adjustment } of requests) {
+  for (const { image, options, adjustment, traits } of requests) {
     await using flight = await openFlight(image, options);
     layOut(trial, flight.grid, image, adjustment);
+    if (traits?.traits?.length) await checkTraits(image, options, traits);
     sizes.push(pixelCount(flight));
   }
   return sizes;

@@ -9,18 +9,24 @@ import { openRaster } from "./raster.ts";
 /** Splits a name at its last band word, as in Pix4D's `x_reflectance_red edge.tif` or DJI Terra's `result_Red.tif`. */
 const BAND_IN_NAME = /^(.*)(?<![a-z])(red[ _-]?edge|red|green|blue|nir)(?![a-z])(.*)$/i;
 
-/** The red, green, blue and any infrared file that are named like one band's file. Empty if it stands alone. */
-export function bandFilesBeside(path: string): string[] {
+/** The files that are named like one band's file, itself included. */
+export function filesByBand(path: string): Map<BandName | undefined, string> {
   const [, before, word, after] = BAND_IN_NAME.exec(basename(path)) ?? [];
-  if (!word) return [];
   const files = new Map<BandName | undefined, string>();
-  for (const name of readdirSync(dirname(path))) {
+  for (const name of word ? readdirSync(dirname(path)) : []) {
     const match = BAND_IN_NAME.exec(name);
     if (match?.[1] === before && match[3] === after) files.set(bandName(match[2]), join(dirname(path), name));
   }
+  return files;
+}
+
+/** The red, green, blue and any infrared file that are named like one band's file. Empty if it stands alone. */
+export function bandFilesBeside(path: string): string[] {
+  const files = filesByBand(path);
   if (files.size < 2) return [];
   const missing = (["red", "green", "blue"] as const).find((colour) => !files.has(colour));
   if (missing) {
+    const [, before, , after] = BAND_IN_NAME.exec(basename(path)) ?? [];
     throw new InputError(
       `${path}: it holds one band, and no ${before}${missing}${after} lies beside it. Add that file, or open the colour orthomosaic instead.`,
     );

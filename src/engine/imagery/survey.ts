@@ -75,7 +75,7 @@ export async function surveyBands(
 }
 
 /** A dataset that is opened without its overviews loses these. */
-function bandDescriptions(path: string): string[] {
+export function bandDescriptions(path: string): string[] {
   const dataset = openRaster(path);
   const descriptions = dataset.bands.map((band) => band.description);
   dataset.close();

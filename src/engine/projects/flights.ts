@@ -22,7 +22,7 @@ export function flightNamed(project: Project, nameOrId: string): FlightRecord {
 }
 
 /** Where the image is, or where it was last seen. */
-export function imagePath({ folder }: Project, { image, lastSeenAt }: FlightRecord): string {
+export function imagePath({ folder }: Project, { image, lastSeenAt }: ReturnType<typeof locate>): string {
   const beside = resolve(folder, image);
   return existsSync(beside) ? beside : lastSeenAt;
 }
@@ -35,7 +35,7 @@ export function existingImagePath(project: Project, flight: FlightRecord): strin
   );
 }
 
-function locate(project: Project, image: string): Pick<FlightRecord, "image" | "lastSeenAt"> {
+export function locate(project: Project, image: string): Pick<FlightRecord, "image" | "lastSeenAt"> {
   return { image: portablePath(project.folder, image), lastSeenAt: resolve(image) };
 }
 

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { referenceSchema } from "../../shared/comparing.ts";
 import { flightOptionsSchema } from "../../shared/flight.ts";
 import { adjustmentSchema, compassSides } from "../../shared/layout/schema.ts";
+import { flightTraitsSchema, trialTraitsSchema } from "../../shared/traits.ts";
 
 /** Raise this with any change that an older OrthoCover would misread or drop. */
 export const FORMAT_VERSION = 1;
@@ -53,14 +54,19 @@ const inspection = z.object({
   }),
 });
 
-const flight = inspection.extend({
-  id,
-  name: z.string(),
-  date: z.string().nullable(),
+const location = z.object({
   /** From the project's folder, with forward slashes. */
   image: z.string(),
   /** Finds the image when the project has moved without it. */
   lastSeenAt: z.string(),
+});
+
+const flight = inspection.extend({
+  id,
+  name: z.string(),
+  date: z.string().nullable(),
+  ...location.shape,
+  traits: flightTraitsSchema.extend({ surface: location.optional() }).optional(),
   options: flightOptionsSchema,
   ...adjustmentSchema.shape,
 });
@@ -78,6 +84,7 @@ const result = z.object({
   modelVersion: z.string(),
   /** Of the plots, their border and the field book. */
   plotsVersion: z.string(),
+  traitsVersion: z.string().optional(),
   /** Of the plots' outlines alone. */
   plotsId: id.nullable(),
   /** The flight's, when it was measured. */
@@ -106,6 +113,7 @@ export const projectSchema = z.object({
     .default(null),
   /** The field boundary and the areas to leave out: which of them there are. */
   areas: z.object({ id, boundary: z.boolean(), leaveOut: z.boolean() }).nullable().default(null),
+  traits: trialTraitsSchema.extend({ ground: location.optional() }).prefault({}),
   models: z.array(z.object({ file: fileName, description: z.string(), classes })).default([]),
   /** The newest first. */
   results: z.array(result).default([]),

@@ -9,6 +9,7 @@ import { pixelCount } from "../imagery/window.ts";
 import { adjustmentOf, areasOn } from "../layout/on-flight.ts";
 import type { BookSource } from "../plots/field-map.ts";
 import { loadModel, type Model } from "../segmentation/model.ts";
+import { traitsOf, traitsVersion } from "../traits/in-project.ts";
 import { existingImagePath, fileStem, flightNamed, loadProject } from "./flights.ts";
 import type { FlightRecord, Project, ResultRecord } from "./format.ts";
 import { modelPath, nameInProject } from "./models.ts";
@@ -55,11 +56,13 @@ async function requestFor(
   project: Project,
   flight: FlightRecord,
   name: string,
+  modelClasses: ResultRecord["classes"],
   finished?: ResultRecord,
 ): Promise<FlightRequest> {
   const adjustment = adjustmentOf(flight, flight.omitted.length > 0 ? await projectPlots(project) : null);
   const classes = finished && classRasterPath(project, finished);
-  return { image: existingImagePath(project, flight), name, options: flight.options, classes, adjustment };
+  const traits = traitsOf(project, flight, modelClasses);
+  return { image: existingImagePath(project, flight), name, options: flight.options, classes, traits, adjustment };
 }
 
 /** Whether its class raster holds all that the project's plots, as they are now, need of the flight as it is now. */
@@ -91,7 +94,7 @@ async function measureFlight(
   const size = { width: flight.placement.width, height: flight.placement.height };
   const measure = async (out: string): Promise<void> => {
     const { summary, table } = await runCover(
-      [await requestFor(project, flight, fileStem(flight.name), earlier)],
+      [await requestFor(project, flight, fileStem(flight.name), classes, earlier)],
       {
         ...request,
         ...trial,
@@ -128,6 +131,7 @@ async function measureFlight(
       flightVersion: flight.version,
       modelVersion: model.sha256,
       plotsVersion: plotsVersion(project, flight.id),
+      traitsVersion: traitsVersion(project, flight, classes),
       shift: flight.shift,
       plotsId: project.plots?.id ?? null,
     };
@@ -177,7 +181,9 @@ export async function exportResults(
   }
   const { summary } = await runCover(
     await Promise.all(
-      flights.map((flight, index) => requestFor(project, flight, fileStem(flight.name), results[index])),
+      flights.map((flight, index) =>
+        requestFor(project, flight, fileStem(flight.name), results[index].classes, results[index]),
+      ),
     ),
     {
       ...output,

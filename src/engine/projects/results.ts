@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../shared/errors.ts";
 import type { ResultDetails, ResultView } from "../../shared/project.ts";
+import { traitsVersion } from "../traits/in-project.ts";
 import { versionOf } from "./fingerprint.ts";
 import { flightNamed } from "./flights.ts";
 import type { FlightRecord, Project, ResultRecord } from "./format.ts";
@@ -28,6 +29,8 @@ export function staleness(project: Project, result: ResultRecord): ResultView["s
   if (result.flightVersion !== flightNamed(project, result.flight).version) return "flight";
   // A result outlives its model's file: it is then as good as it ever was.
   if (result.modelVersion !== (modelVersion(project, result.model) ?? result.modelVersion)) return "model";
+  if (result.traitsVersion !== traitsVersion(project, flightNamed(project, result.flight), result.classes))
+    return "plots";
   return result.plotsVersion === plotsVersion(project, result.flight) ? null : "plots";
 }
 

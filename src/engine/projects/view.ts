@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { FlightView, ProjectView } from "../../shared/project.ts";
+import { traitChoices } from "../traits/in-project.ts";
 import { versionOf } from "./fingerprint.ts";
 import { imagePath } from "./flights.ts";
 import type { FlightRecord, Project } from "./format.ts";
@@ -13,7 +14,23 @@ function flightView(project: Project, flight: FlightRecord): FlightView {
   const missing = !existsSync(path);
   const version = versionOf(flight.version, missing, existsSync(overviewPath(project, flight)));
   const results = resultsOf(project, flight).map((result) => resultView(project, result));
-  return { id, name, date, path, missing, options, reading, notes, placement, shift, omitted, version, results };
+  const traits = traitChoices(project, flight);
+  return {
+    id,
+    name,
+    date,
+    path,
+    traits,
+    missing,
+    options,
+    reading,
+    notes,
+    placement,
+    shift,
+    omitted,
+    version,
+    results,
+  };
 }
 
 /** Those with no date come last. */

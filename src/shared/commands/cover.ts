@@ -4,6 +4,7 @@ import type { Diagnosis } from "../device.ts";
 import { flightOptionsSchema } from "../flight.ts";
 import { compassSides } from "../layout/schema.ts";
 import type { ModelInfo } from "../model.ts";
+import { extraFilesSchema, flightTraitsSchema, trialTraitsSchema } from "../traits.ts";
 import { declareCommand, deviceInput, overwriteInput, returns } from "./declare.ts";
 
 export const coverCommands = {
@@ -43,6 +44,10 @@ export const coverCommands = {
         .array(z.enum(["gpkg", "geojson", "xlsx"]))
         .default([])
         .describe("Further formats to write"),
+      ...trialTraitsSchema.shape,
+      ...flightTraitsSchema.shape,
+      surface: z.array(z.string()).optional().describe("Each image's surface model, in order, for canopy height"),
+      ...extraFilesSchema.shape,
       ...flightOptionsSchema.shape,
       ...deviceInput,
       ...overwriteInput,

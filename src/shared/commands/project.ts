@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { flightOptionsSchema } from "../flight.ts";
 import type { FolderListing, PlotShapes, ProjectView, RecentProject, ResultDetails } from "../project.ts";
+import { extraFilesSchema, flightTraitsSchema, trialTraitsSchema } from "../traits.ts";
 import { coverCommands } from "./cover.ts";
 import { declareCommand, deviceInput, overwriteInput, returns } from "./declare.ts";
 
@@ -153,6 +154,20 @@ export const projectCommands = {
     input: z.strictObject({ ...projectInput, model: z.string().describe("An ONNX file") }),
     output: returns<ProjectView & { added: string }>(),
   }),
+  "project.traits": declareCommand({
+    summary: 'Choose the traits that `project cover` measures, and their height models; "" removes a file',
+    example: "potatoes --traits plants,height --flight june --surface june_dsm.tif --ground april_dsm.tif",
+    runsIn: "server",
+    positionals: ["project"],
+    input: z.strictObject({
+      ...projectInput,
+      ...trialTraitsSchema.shape,
+      none: z.boolean().default(false).describe("Measure no further traits"),
+      flight: flightInput.flight.optional().describe("The flight that the surface model, offset and bands are of"),
+      ...flightTraitsSchema.shape,
+    }),
+    output: returns<ProjectView>(),
+  }),
   "project.cover": declareCommand({
     summary: "Measure a project's flights with a model, doing only what is not up to date",
     example: "potatoes --model vegetation",
@@ -190,6 +205,7 @@ export const projectCommands = {
       model: z.string().optional().describe("Whose results to write (default: the model that ran last)"),
       polygons: cover.polygons,
       format: cover.format,
+      ...extraFilesSchema.shape,
       ...overwriteInput,
     }),
     output: returns<{ out: string; files: string[] }>(),

@@ -1,0 +1,75 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { composeAffine } from "../../shared/frame.ts";
+import { gdal, withGdalErrors } from "../gdal.ts";
+import type { Flight } from "../imagery/flight.ts";
+import { createRaster } from "../imagery/raster.ts";
+import { forEachGap } from "../imagery/validity.ts";
+import { intersect, pixelCount, split, wholeOf, type Window } from "../imagery/window.ts";
+import { cutToBytes } from "../plots/field-names.ts";
+import { boundsOf, type Outline } from "../plots/outline.ts";
+import { burn } from "../plots/spans.ts";
+
+const MAX_LABEL_BYTES = 80;
+
+/** Safe on any system, and different even where letter case is ignored. The prefix keeps off Windows' device names. */
+export function pictureNames(labels: string[]): string[] {
+  const taken = new Set<string>();
+  return labels.map((label) => {
+    const safe = label.normalize().replaceAll(/[^\p{L}\p{M}\p{N}.+-]+/gu, "_");
+    const stem = `plot_${cutToBytes(safe, MAX_LABEL_BYTES)}`;
+    let name = stem;
+    for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${stem}_${count}`;
+    taken.add(name.toLowerCase());
+    return name;
+  });
+}
+
+/** Writes the flight's own pixels within each plot, transparent outside it. */
+export async function writePictures(
+  folder: string,
+  flight: Flight,
+  plots: { outlines: Outline[]; labels: string[] },
+  format: "png" | "tif",
+  progress: (fraction: number) => void,
+): Promise<void> {
+  mkdirSync(folder);
+  const names = pictureNames(plots.labels);
+  const windows = plots.outlines.map((outline) => intersect(boundsOf(outline), wholeOf(flight)));
+  // From top to bottom, a file in strips is decoded once.
+  const order = windows.flatMap((window, plot) => (window ? [{ window, plot }] : []));
+  for (const [done, { window, plot }] of order.sort((a, b) => a.window.y - b.window.y).entries()) {
+    progress(done / order.length);
+    const path = join(folder, names[plot]);
+    const placing = format === "tif" ? flight.grid.mapFromPixel : null;
+    const mapFromPixel = placing && composeAffine(placing, [window.x, 1, 0, window.y, 0, 1]);
+    const grid = { ...window, mapFromPixel, crs: placing && flight.grid.crs };
+    // GDAL writes a PNG only as a copy, and a plot may be too large for memory.
+    const picture = createRaster(`${path}.tif`, grid, 4, gdal.GDT_Byte, ["PHOTOMETRIC=RGB", "ALPHA=YES"]);
+    try {
+      await paint(picture, flight, window, plots.outlines[plot]);
+      if (format === "png")
+        (await gdal.drivers.get("PNG").createCopyAsync(`${path}.png`, picture, ["ZLEVEL=1"])).close();
+    } finally {
+      withGdalErrors(() => picture.close());
+    }
+    if (format === "png") rmSync(`${path}.tif`);
+  }
+}
+
+async function paint(picture: gdal.Dataset, flight: Flight, window: Window, outline: Outline): Promise<void> {
+  for (const piece of split(window, 4096, 512)) {
+    const { rgb, valid } = await flight.read(piece);
+    const count = pixelCount(piece);
+    const alpha = new Uint8Array(count);
+    burn(outline, piece, alpha, 255);
+    forEachGap(valid, (start, end) => alpha.fill(0, start, end));
+    const planes = [0, 1, 2].map((plane) => rgb.subarray(plane * count, (plane + 1) * count));
+    // Programs that ignore transparency must not see the neighbours either.
+    forEachGap(alpha, (start, end) => planes.forEach((plane) => plane.fill(0, start, end)));
+    for (const [index, plane] of [...planes, alpha].entries())
+      picture.bands
+        .get(index + 1)
+        .pixels.write(piece.x - window.x, piece.y - window.y, piece.width, piece.height, plane);
+  }
+}

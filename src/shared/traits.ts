@@ -1,0 +1,59 @@
+import { z } from "zod";
+
+/** The traits that cost time, and so are asked for. */
+export const traitNames = ["plants", "indices", "height"] as const;
+export type TraitName = (typeof traitNames)[number];
+
+export const heightUnits = ["m", "cm", "mm", "ft", "us-ft"] as const;
+export type HeightUnit = (typeof heightUnits)[number];
+
+/** What holds for every flight of a trial. */
+export const trialTraitsSchema = z.object({
+  traits: z.array(z.enum(traitNames)).optional().describe("Further traits to measure in each plot"),
+  crop: z.string().optional().describe("The class whose traits are measured (default: crop, or else the second class)"),
+  plantSpacing: z.number().min(0).optional().describe("Distance between plants in the row, in cm, to help count them"),
+  ground: z.string().optional().describe("Ground model, or the surface model of a bare-soil flight, for canopy height"),
+  heightUnit: z.enum(heightUnits).optional().describe("Unit of height models that name none"),
+});
+
+/** What belongs to one flight. */
+export const flightTraitsSchema = z.object({
+  surface: z.string().optional().describe("The flight's surface model, for canopy height"),
+  groundOffset: z.number().optional().describe("Metres to add to the ground model to bring it level with the surface"),
+  nirBand: z.int().min(0).optional().describe("Number of the near-infrared band, if the file does not name it"),
+  redEdgeBand: z.int().min(0).optional().describe("Number of the red-edge band, if the file does not name it"),
+});
+
+export type TrialTraits = z.infer<typeof trialTraitsSchema>;
+export type FlightTraits = z.infer<typeof flightTraitsSchema>;
+export type TraitRequest = TrialTraits & FlightTraits;
+
+/** Files that are written only when asked for. */
+export const extraFilesSchema = z.object({
+  parcels: z.boolean().optional().describe("Write the outline and area of each whole parcel"),
+  parcelSmoothing: z
+    .number()
+    .min(0)
+    .optional()
+    .describe("Size of the gaps and spurs to smooth out of parcels, in metres"),
+  parcelMinArea: z.number().min(0).optional().describe("Smallest parcel, and smallest hole in one, in m²"),
+  pictures: z.enum(["png", "tif"]).optional().describe("Write a cropped picture of each plot"),
+});
+
+export type ExtraFiles = z.infer<typeof extraFilesSchema>;
+
+/** Describes one column of the plot table. */
+export interface TraitColumn {
+  column: string;
+  title: string;
+  /** Empty for a count or an index. */
+  unit: string;
+  /** The decimals that are worth showing. */
+  digits: number;
+}
+
+/** The class that counts as the crop. -1 if none has the name that was asked for. */
+export function cropIndex(classes: readonly { name: string }[], asked?: string): number {
+  const named = classes.findIndex(({ name }) => name.toLowerCase() === (asked ?? "crop").toLowerCase());
+  return named < 0 && asked === undefined ? 1 : named;
+}
