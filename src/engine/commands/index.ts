@@ -6,6 +6,8 @@ import { evaluationCommands } from "../../shared/commands/evaluation.ts";
 import { gridCommands } from "../../shared/commands/grid.ts";
 import { type CommandInput, type CommandName, type CommandOutput, commands } from "../../shared/commands/index.ts";
 import { projectCommands } from "../../shared/commands/project.ts";
+import { reportCommands } from "../../shared/commands/report.ts";
+import { seasonCommands } from "../../shared/commands/season.ts";
 import { serveCommands } from "../../shared/commands/serve.ts";
 import { teachCommands } from "../../shared/commands/teach.ts";
 import { trainingCommands } from "../../shared/commands/training.ts";
@@ -33,6 +35,8 @@ const areas = [
   area(evaluationCommands, () => import("./evaluation.ts")),
   area(projectCommands, () => import("./project.ts")),
   area(gridCommands, () => import("./grid.ts")),
+  area(reportCommands, () => import("./report.ts")),
+  area(seasonCommands, () => import("./season.ts")),
   area(serveCommands, () => import("./serve.ts")),
   area(teachCommands, () => import("./teach.ts")),
   area(trainingCommands, () => import("./training.ts")),

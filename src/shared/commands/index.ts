@@ -6,6 +6,8 @@ import { datasetCommands } from "./dataset.ts";
 import { evaluationCommands } from "./evaluation.ts";
 import { gridCommands } from "./grid.ts";
 import { projectCommands } from "./project.ts";
+import { reportCommands } from "./report.ts";
+import { seasonCommands } from "./season.ts";
 import { serveCommands } from "./serve.ts";
 import { teachCommands } from "./teach.ts";
 import { trainingCommands } from "./training.ts";
@@ -21,6 +23,8 @@ export const commands = {
   ...projectCommands,
   ...comparingCommands,
   ...gridCommands,
+  ...seasonCommands,
+  ...reportCommands,
   ...serveCommands,
 };
 

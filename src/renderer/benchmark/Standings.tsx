@@ -1,0 +1,77 @@
+import type { ReactNode } from "react";
+import type { NetworkResult, Standings } from "../../shared/benchmark.ts";
+import { run } from "../api/client.ts";
+import { rememberProject } from "../api/queries.ts";
+import { attempt, notify } from "../app/notices.ts";
+import { useProject, useSession } from "../app/session.ts";
+import { Figures } from "../compare/Figures.tsx";
+import { showDialog } from "../dialogs/host.tsx";
+import { Modal } from "../dialogs/Modal.tsx";
+import { capitalised, formatNumber, pathIn } from "../format.ts";
+import { Button } from "../widgets/Button.tsx";
+import { Callout } from "../widgets/Callout.tsx";
+
+function verdictOf({ p_against_winner: p }: NetworkResult, place: number): string {
+  if (place === 0) return "Best";
+  return p !== null && p < 0.05 ? "Worse" : "Cannot tell";
+}
+
+function StandingsDialog({ standings, close }: { standings: Standings; close: () => void }): ReactNode {
+  const { path } = useProject();
+  const { classes, networks, notes, folder } = standings;
+  const adopt = async ({ network, model }: NetworkResult): Promise<void> => {
+    const { added, ...project } = await run("project.add-model", { project: path, model: pathIn(folder, model) });
+    rememberProject(project);
+    useSession.setState({ modelName: added, tab: "Cover", mapMode: "mask" });
+    close();
+    notify("success", `${network} is now the project's model.`);
+  };
+  return (
+    <Modal
+      title="The best network for your labels"
+      submitLabel={`Use ${networks[0].network}`}
+      wide
+      onSubmit={() => adopt(networks[0])}
+      onCancel={close}
+    >
+      <div className="standings scroll">
+        <Figures
+          label="Ranking"
+          nameColumns={2}
+          columns={[
+            "Network",
+            ["Verdict", "A paired test against the best, on the labels that were set aside"],
+            ["mIoU", "Overlap with your labels, from 0 to 1, averaged over the classes"],
+            ...classes.map(capitalised),
+            ["ms", "Milliseconds for 512 × 512 pixels"],
+            "Use",
+          ]}
+          rows={networks.map((row, place) => [
+            row.network,
+            verdictOf(row, place),
+            formatNumber(row.miou, 3) + (row.miou_sd === null ? "" : ` ± ${formatNumber(row.miou_sd, 3)}`),
+            ...row.iou.map((iou) => formatNumber(iou, 3)),
+            formatNumber(row.ms_per_tile),
+            <Button
+              key="use"
+              look="quiet"
+              aria-label={`Use ${row.network} for cover`}
+              onClick={() => attempt(() => adopt(row))}
+            >
+              Use
+            </Button>,
+          ])}
+        />
+      </div>
+      <p className="muted small">
+        “Cannot tell” means that your labels are too few to separate it from the best: then take the faster. With few
+        labels, set it against a taught model in Compare. Tables, learning curves and models are in {folder}
+      </p>
+      {notes.length > 0 && <Callout tone="warning">{notes.join(" ")}</Callout>}
+    </Modal>
+  );
+}
+
+export function showStandings(standings: Standings): void {
+  void showDialog((close) => <StandingsDialog standings={standings} close={() => close(null)} />);
+}

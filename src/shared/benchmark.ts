@@ -1,0 +1,48 @@
+import type { Evaluation } from "./evaluation.ts";
+import type { Score } from "./scores.ts";
+import type { CurvePoint } from "./training.ts";
+
+/** One network's row. Scores are on the test labels; these and the times are means over the seeds. */
+export interface NetworkResult {
+  /** The architecture, with `+pretrained` where its encoder started from such weights. */
+  network: string;
+  /** In the result's folder: the model of the seed that did best on validation. */
+  model: string;
+  seeds: number;
+  miou: Score;
+  /** Over the seeds. */
+  miou_sd: Score;
+  accuracy: Score;
+  mcc: Score;
+  /** For each class. */
+  iou: Score[];
+  /** Of the paired t-test of mIoU between its model and the winner's, with Holm's correction for the other networks. */
+  p_against_winner: number | null;
+  parameters: number;
+  /** Billions of multiply-adds for 512 × 512 pixels, in tiles of the training size. */
+  gflops: number;
+  ms_per_tile: number;
+  accuracy_per_gflop: Score;
+  accuracy_per_million_weights: Score;
+  steps: number;
+  training_seconds: number;
+  training_cpu_seconds: number;
+  peak_mb: number;
+}
+
+export interface Benchmark extends Evaluation {
+  classes: string[];
+  /** Best mIoU first. */
+  networks: NetworkResult[];
+  curves: ({ network: string; seed: number } & CurvePoint)[];
+  /** Runs that gave no model. */
+  failures: { network: string; seed: number; cause: string }[];
+}
+
+/** The ranking alone, and the folder that holds the rest. */
+export interface Standings extends Pick<Benchmark, "classes" | "networks" | "outliers" | "notes"> {
+  folder: string;
+}
+
+/** What is tried unless told otherwise: one of each family. */
+export const usualNetworks = ["covernet", "unet", "deeplabv3plus", "segformer", "hrnet", "d-linknet"];
