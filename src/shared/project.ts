@@ -15,6 +15,10 @@ export interface ProjectView {
   name: string;
   /** By date. */
   flights: FlightView[];
+  /** Folders of ground photos, by date. */
+  albums: AlbumView[];
+  /** The sowing date, as YYYY-MM-DD. */
+  sown: string | null;
   plots: PlotsView | null;
   /** Border trimmed from each plot, in metres. */
   inset: number;
@@ -48,6 +52,12 @@ export interface FlightView extends Adjustment {
   version: string;
   /** One for each model that has run, the newest first. */
   results: ResultView[];
+}
+
+export interface AlbumView extends Pick<FlightView, "id" | "name" | "date" | "path" | "missing"> {
+  fieldBook: string | null;
+  /** One for each model that has run, the newest first. */
+  results: Pick<ResultView, "model" | "made">[];
 }
 
 export interface PlotsView {

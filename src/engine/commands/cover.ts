@@ -4,9 +4,12 @@ import type { FlightSummary } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
 import { flightNames } from "../cover/flight-names.ts";
 import { runCover } from "../cover/run.ts";
+import { isFolder } from "../files/result.ts";
 import { gdal } from "../gdal.ts";
 import { version } from "../installation.ts";
 import { adjustmentFrom } from "../layout/adjusting.ts";
+import { runPhotoCover } from "../photos/cover.ts";
+import { imagesIn } from "../photos/folder.ts";
 import { chooseProvider, diagnose } from "../segmentation/device.ts";
 import { loadModel } from "../segmentation/model.ts";
 import { listModels } from "../segmentation/model-file.ts";
@@ -25,7 +28,8 @@ function flightText({ name, reading, gsd_cm, classes }: FlightSummary): string {
 
 export const handlers: Handlers<keyof typeof coverCommands> = {
   cover: {
-    run: async ({ images, classes, bands, scale, gamma, gsd, crs, shift, omit, ...settings }, context) => {
+    run: async ({ images: given, classes, bands, scale, gamma, gsd, crs, shift, omit, ...settings }, context) => {
+      const images = given.flatMap(imagesIn);
       if (classes && images.length > 1)
         throw new InputError(`${classes}: a class raster belongs to one image. Give only that one.`);
       if ((shift || omit) && images.length > 1)
@@ -43,7 +47,8 @@ export const handlers: Handlers<keyof typeof coverCommands> = {
         traits: traits[index],
         classes,
       }));
-      return (await runCover(requests, settings, context)).summary;
+      const arePhotos = !settings.plots && (given.some(isFolder) || (images.length > 1 && settings.fieldBook));
+      return (await (arePhotos ? runPhotoCover : runCover)(requests, settings, context)).summary;
     },
     text: ({ flights, model, device, seconds }) =>
       [...flights.map(flightText), `Measured with ${model} on ${device} in ${seconds.toFixed(1)} s.`].join("\n"),

@@ -33,12 +33,13 @@ export const handlers: Handlers<keyof typeof projectCommands> = {
   },
   "project.show": { run: async ({ project }) => projectView(await loadProject(project)), text },
   "project.edit": {
-    async run({ project: path, name, inset, ...book }, { warn }) {
+    async run({ project: path, name, inset, sown, ...book }, { warn }) {
       const project = await loadProject(path);
       if (Object.values(book).some((value) => value !== undefined)) (await setFieldBook(project, book)).forEach(warn);
       const edited = await editProject(path, (current) => {
         current.name = name ?? current.name;
         current.inset = inset ?? current.inset;
+        current.sown = (sown ?? current.sown) || null;
       });
       return projectView(edited);
     },

@@ -19,6 +19,7 @@ import { writePlots } from "../plots/vector-file.ts";
 import { checkParcelSizes, wantsParcels, writeParcels } from "../traits/parcels.ts";
 import { openTraits } from "../traits/pass.ts";
 import { writePictures } from "../traits/pictures.ts";
+import { writeCategoryStyle, writeClassesStyle, writeRampStyle } from "../styles/qgis.ts";
 import { checkpointed } from "./checkpoints.ts";
 import { createClassRaster } from "./class-raster.ts";
 import type { ClassSource } from "./class-source.ts";
@@ -26,6 +27,9 @@ import { countCover, type CountOptions } from "./count.ts";
 import { writePatches } from "./patch-files.ts";
 import { plotTable } from "./plot-table.ts";
 import { tidy } from "./tally.ts";
+
+/** In the plot table, how far the percentage of the first class after the background stands from `area_m2`. */
+const FIRST_PLANT_PCT = 7;
 
 /** What all the flights of a run share. */
 export interface Trial extends Pick<CommandInput<"cover">, "inset" | "onlyPlots" | "polygons" | "format">, ExtraFiles {
@@ -174,7 +178,11 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
       mapOutline(outline, (point) => applyAffine(mapFromPixel, point)),
     );
     for (const path of vectorPaths("plots")) writePlots(path, { crs: grid.crs, outlines, table });
+    writeRampStyle(vectorPaths("plots")[0], table, table.columns.indexOf("area_m2") + FIRST_PLANT_PCT);
   }
+
+  writeClassesStyle(rasterPath, source.classes);
+  if (trial.polygons && mapFromPixel) writeCategoryStyle(vectorPaths("cover")[0], "class", source.classes.slice(1));
 
   const unseen = counts.plots.filter(({ valid_px }) => valid_px === 0).length;
   const summary: FlightSummary = {

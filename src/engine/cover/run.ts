@@ -37,10 +37,15 @@ export type CoverSettings = Omit<
   CommandInput<"cover">,
   "images" | "classes" | "shift" | "omit" | keyof FlightOptions | keyof TraitRequest
 > &
-  Pick<Trial, "wholeMask">;
+  Pick<Trial, "wholeMask"> & {
+    /** Set where `photos.csv` is written: the field book that it was joined to. */
+    photos?: { fieldBook?: string };
+  };
 
 export interface CoverContext extends Pick<Context, "progress" | "warn" | "signal"> {
   onBlock?: (window: Window, classes: Uint8Array) => void;
+  /** Adds files of the caller's own to the result. */
+  writeBeside?: (folder: string, flights: FlightSummary[], table: Table | null) => Promise<void>;
 }
 
 /** Measures flights and writes the result, whole or not at all. `table` is `plots.csv`. */
@@ -59,6 +64,7 @@ export async function runCover(
     settings.leaveOut,
     settings.fieldBook,
     settings.fieldMap,
+    settings.photos?.fieldBook,
     model?.path,
     ...requests.flatMap(({ image, classes, traits }) => [image, classes, traits?.surface, traits?.ground]),
   ];
@@ -108,6 +114,7 @@ export async function runCover(
       if (table) writeCsv(join(folder, "plots.csv"), table);
       if (settings.format.includes("xlsx"))
         await writeXlsx(join(folder, "plots.xlsx"), { ...(table && { plots: table }), flights: totalsTable(flights) });
+      await context.writeBeside?.(folder, flights, table);
       const { out: _out, overwrite: _overwrite, model: _model, ...recorded } = settings;
       const summary: CoverSummary = {
         model: [...makers.keys()].join(", "),
@@ -179,6 +186,7 @@ function earlierFiles(summaryPath: string): string[] {
     const { flights, settings } = JSON.parse(readFileSync(summaryPath, "utf8")) as CoverSummary;
     const tables = [
       ...(settings.plots ? ["plots.csv"] : []),
+      ...(settings.photos ? ["photos.csv", "photos.xlsx"] : []),
       ...(String(settings.format).includes("xlsx") ? ["plots.xlsx"] : []),
     ];
     return [

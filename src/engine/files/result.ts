@@ -107,7 +107,7 @@ function sidecarsOf(name: string): string[] {
   return name.endsWith(".tif") ? [`${name}.aux.xml`, `${name}.ovr`] : [];
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 

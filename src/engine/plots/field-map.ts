@@ -61,15 +61,16 @@ export async function bookColumns(path: string): Promise<{ name: string; ids: Se
   });
 }
 
-async function columnHolding(path: string, mapIds: Cell[]): Promise<string> {
+/** The field book's column that holds most of these ids. `what` they are goes into the question, if none stands out. */
+export async function columnHolding(path: string, mapIds: Cell[], what = "the ids of the field map"): Promise<string> {
   const wanted = new Set(mapIds.map(idOf).filter(Boolean));
   const columns = (await bookColumns(path)).map(({ name, ids }) => ({ name, held: ids.intersection(wanted).size }));
   const most = Math.max(1, ...columns.map(({ held }) => held));
   const best = [...new Set(columns.filter(({ held }) => held === most).map(({ name }) => name))];
-  const likely = best.length > 1 ? best.filter((name) => /plot/i.test(name)) : best;
+  const likely = best.length > 1 ? best.filter((name) => /plot|photo|file/i.test(name)) : best;
   if (likely.length === 1) return likely[0];
   throw new NeedsAnswer(
-    `${path}: ${best.length > 1 ? `its columns ${best.join(" and ")} all hold` : "no column holds"} the ids of the field map. Choose one with --key.`,
+    `${path}: ${best.length > 1 ? `its columns ${best.join(" and ")} all hold` : "no column holds"} ${what}. Choose one with --key.`,
     { option: "key", choices: columns.map(({ name }) => name) },
   );
 }

@@ -91,11 +91,22 @@ const result = z.object({
   shift: adjustmentSchema.shape.shift,
 });
 
+/** A folder of ground photos from one date. */
+const album = flight.pick({ id: true, name: true, date: true, lastSeenAt: true }).extend({
+  /** From the project's folder, with forward slashes. */
+  folder: z.string(),
+  book: z.object({ id, name: fileName, key: z.string().optional() }).nullable(),
+  /** The newest first. */
+  results: z.array(result.pick({ model: true, modelVersion: true, classes: true, made: true })),
+});
+
 export const projectSchema = z.object({
   format: z.literal("orthocover-project"),
   version: z.literal(FORMAT_VERSION),
   name: z.string(),
   flights: z.array(flight).default([]),
+  albums: z.array(album).default([]),
+  sown: z.iso.date().nullable().default(null),
   plots: z
     .object({ id, name: fileName, count: z.int(), notes: z.array(z.string()) })
     .nullable()
@@ -125,6 +136,7 @@ export const projectSchema = z.object({
 
 export type ProjectRecord = z.infer<typeof projectSchema>;
 export type FlightRecord = z.infer<typeof flight>;
+export type AlbumRecord = z.infer<typeof album>;
 export type ResultRecord = z.infer<typeof result>;
 export type Inspection = z.infer<typeof inspection>;
 export type Frame = z.infer<typeof frame>;

@@ -7,7 +7,10 @@ import type { Context } from "../commands/handler.ts";
 import { type CoverSettings, type FlightRequest, runCover } from "../cover/run.ts";
 import { pixelCount } from "../imagery/window.ts";
 import { adjustmentOf, areasOn } from "../layout/on-flight.ts";
+import { findAlbum } from "../photos/albums.ts";
+import { measureAlbum } from "../photos/measuring.ts";
 import type { BookSource } from "../plots/field-map.ts";
+import { inTurn } from "../season/in-turn.ts";
 import { loadModel, type Model } from "../segmentation/model.ts";
 import { traitsOf, traitsVersion } from "../traits/in-project.ts";
 import { existingImagePath, fileStem, flightNamed, loadProject } from "./flights.ts";
@@ -27,6 +30,9 @@ import { addEntry } from "./store.ts";
 import { flightsByDate } from "./view.ts";
 
 type Request<Name extends "project.cover" | "project.export"> = Omit<CommandInput<Name>, "project">;
+
+/** Only shares out the progress bar. */
+const TYPICAL_ALBUM_PX = 500e6;
 
 function chosenFlights(project: Project, names: string[]): FlightRecord[] {
   if (project.flights.length === 0) throw new InputError(`${project.folder}: it has no flights. Add one first.`);
@@ -148,18 +154,29 @@ export async function measureFlights(
   request: Request<"project.cover">,
   context: Context,
 ): Promise<void> {
-  const flights = chosenFlights(project, request.flight);
+  const albums = project.albums.filter(
+    ({ id, name }) => request.flight.length === 0 || request.flight.some((each) => [id, name].includes(each)),
+  );
+  const names = request.flight.filter((name) => !findAlbum(project, name));
+  const isPhotosAlone =
+    albums.length > 0 && names.length === 0 && (request.flight.length > 0 || project.flights.length === 0);
+  const flights = isPhotosAlone ? [] : chosenFlights(project, names);
   const model = await loadModel(modelPath(project, request.model));
   const named = { ...request, model: await nameInProject(project, request.model, model) };
-  const totalPx = flights.reduce((sum, { placement }) => sum + pixelCount(placement), 0);
-  let donePx = 0;
-  for (const { id, placement } of flights) {
-    const current = await loadProject(project.folder);
-    const progress: Context["progress"] = ({ label, fraction }) =>
-      context.progress({ label, fraction: (donePx + fraction * pixelCount(placement)) / totalPx });
-    await measureFlight(current, flightNamed(current, id), model, named, { ...context, progress });
-    donePx += pixelCount(placement);
-  }
+  const ofFlights = flights.map(({ id, name, placement }) => ({
+    name,
+    size: pixelCount(placement),
+    async run(own: Context) {
+      const current = await loadProject(project.folder);
+      await measureFlight(current, flightNamed(current, id), model, named, own);
+    },
+  }));
+  const ofAlbums = albums.map((album) => ({
+    name: album.name,
+    size: TYPICAL_ALBUM_PX,
+    run: (own: Context) => measureAlbum(project, album, model, named, own),
+  }));
+  await inTurn([...ofFlights, ...ofAlbums], context);
 }
 
 export async function exportResults(

@@ -17,6 +17,7 @@ const flightIds = ({ flights }: Project): string[] => flights.map(({ id }) => id
 const shelves = {
   plots: ({ plots, fieldBook, areas }: Project) => [plots?.id, fieldBook?.id, areas?.id],
   results: ({ results }: Project) => results.map(({ id }) => id),
+  photos: ({ albums }: Project) => albums.flatMap(({ id, book }) => [id, book?.id]),
   cache: flightIds,
   comparisons: flightIds,
   checks: flightIds,

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { FlightView, ProjectView } from "../../shared/project.ts";
 import { traitChoices } from "../traits/in-project.ts";
+import { albumViews } from "../photos/albums.ts";
 import { versionOf } from "./fingerprint.ts";
 import { imagePath } from "./flights.ts";
 import type { FlightRecord, Project } from "./format.ts";
@@ -44,6 +45,8 @@ export function projectView(project: Project): ProjectView {
     path: folder,
     name,
     flights: flightsByDate(project).map((flight) => flightView(project, flight)),
+    albums: albumViews(project),
+    sown: project.sown,
     plots: plots && { name: plots.name, count: plots.count, notes: plots.notes, version: plotsVersion(project) },
     inset,
     fieldBook: fieldBook?.joins ? fieldBook.name : null,
@@ -55,7 +58,7 @@ export function projectView(project: Project): ProjectView {
 }
 
 /** For a person at a terminal. */
-export function projectText({ name, path, flights, plots, fieldBook }: ProjectView): string {
+export function projectText({ name, path, flights, albums, plots, fieldBook }: ProjectView): string {
   const flightLines = flights.flatMap((flight) => [
     `Flight ${flight.name} (${flight.date ?? "no date"}): ${flight.path}${flight.missing ? " is missing" : ""}`,
     ...flight.results.map(({ model, stale }) => `  Result of ${model}${stale ? `, stale: changed ${stale}` : ""}`),
@@ -63,6 +66,7 @@ export function projectText({ name, path, flights, plots, fieldBook }: ProjectVi
   return [
     `${name}: ${path}`,
     ...flightLines,
+    ...albums.map((album) => `Photos ${album.name} (${album.date ?? "no date"}): ${album.path}`),
     ...(plots ? [`Plots: ${plots.count} from ${plots.name}`] : []),
     ...(fieldBook ? [`Field book: ${fieldBook}`] : []),
   ].join("\n");

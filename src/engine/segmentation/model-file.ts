@@ -22,7 +22,7 @@ const namesSchema = z.union([
 ]);
 const perChannel = z.array(z.number()).length(3);
 
-/** The keys of the QGIS plugin Deepness, and our own `description`. Each value is JSON text. */
+/** The keys of the QGIS plugin Deepness, and our own `description` and `gsd_range_cm`. Each value is JSON text. */
 const metadataSchema = z
   .object({
     model_type: z.string(),
@@ -32,6 +32,7 @@ const metadataSchema = z
       .number()
       .min(0)
       .transform((cm) => cm || undefined),
+    gsd_range_cm: z.tuple([z.number().min(0), z.number().positive()]),
     tile_size: z.int().min(32).max(MAX_TILE_PX),
     tiles_overlap: z.number().min(0).max(90),
     standardization_mean: perChannel,

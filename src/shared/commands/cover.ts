@@ -14,7 +14,7 @@ export const coverCommands = {
     runsIn: "job",
     positionals: ["images"],
     input: z.strictObject({
-      images: z.array(z.string()).min(1).describe("Orthomosaics or plain photos"),
+      images: z.array(z.string()).min(1).describe("Orthomosaics, plain photos, or folders of them"),
       out: z.string().describe("Folder for the result"),
       model: z.string().default("vegetation").describe("An ONNX file, or a name from `orthocover models`"),
       plots: z.string().optional().describe("Plot outlines: shapefile, zip, GeoPackage, GeoJSON, KML or KMZ"),
@@ -23,7 +23,7 @@ export const coverCommands = {
       area: z.string().optional().describe("Outline that the flight's totals are limited to"),
       areaLayer: z.string().optional().describe("Layer of the area file, if it has several"),
       leaveOut: z.string().optional().describe("Outlines of areas that count nowhere, such as wheel tracks"),
-      fieldBook: z.string().optional().describe("CSV or xlsx table to join to the plots"),
+      fieldBook: z.string().optional().describe("CSV or xlsx table to join to the plots, or to photos by file name"),
       key: z
         .string()
         .optional()

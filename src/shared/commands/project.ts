@@ -60,13 +60,17 @@ export const projectCommands = {
     output: returns<ProjectView>(),
   }),
   "project.edit": declareCommand({
-    summary: "Rename a project, or set its plots' border or its field book",
+    summary: "Rename a project, or set its sowing date, its plots' border or its field book",
     example: "potatoes --inset 0.2 --field-book treatments.xlsx",
     runsIn: "server",
     positionals: ["project"],
     input: z.strictObject({
       ...projectInput,
       name: name.optional().describe("The project's name"),
+      sown: z
+        .union([z.iso.date(), z.literal("")], "give a date as YYYY-MM-DD")
+        .optional()
+        .describe('The sowing date, as YYYY-MM-DD; "" for none'),
       inset: cover.inset.unwrap().optional().describe("Border to trim from each plot, in metres"),
       fieldBook: z.string().optional().describe('CSV or xlsx table to copy in and join to the plots; "" for none'),
       fieldMap: cover.fieldMap,
@@ -169,13 +173,16 @@ export const projectCommands = {
     output: returns<ProjectView>(),
   }),
   "project.cover": declareCommand({
-    summary: "Measure a project's flights with a model, doing only what is not up to date",
+    summary: "Measure a project's flights and photos: skips what is up to date, and carries on past a failure",
     example: "potatoes --model vegetation",
     runsIn: "job",
     positionals: ["project"],
     input: z.strictObject({
       ...projectInput,
-      flight: z.array(z.string()).default([]).describe("A flight's name or id (default: all)"),
+      flight: z
+        .array(z.string())
+        .default([])
+        .describe("The name or id of a flight, or a folder of photos (default: all)"),
       model: z.string().default("vegetation").describe("A model's name from `orthocover project show`"),
       onlyPlots: cover.onlyPlots,
       ...deviceInput,

@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { FlightCheck } from "../../shared/comparing.ts";
+import type { Evaluation } from "../../shared/evaluation.ts";
+import type { Scores } from "../../shared/scores.ts";
+import type { Assurance } from "../../shared/spraying.ts";
+import { checkOfResult } from "../projects/checks.ts";
+import { findingOf } from "../projects/findings.ts";
+import type { FlightRecord, Project, ResultRecord } from "../projects/format.ts";
+import { modelPath, modelVersion } from "../projects/models.ts";
+import { entryFolder } from "../projects/store.ts";
+import { type ModelFile, readModelFile } from "../segmentation/model-file.ts";
+
+export interface Evidence extends Assurance {
+  /** A finished check at random points, and scores against labels. */
+  points: FlightCheck | null;
+  scores: Scores | null;
+}
+
+export const centimetres = (cm: number): string => `${Number(cm.toPrecision(3))} cm`;
+
+/** Null once the model's file is gone or has changed. */
+export function modelFileOf(project: Project, result: Pick<ResultRecord, "model" | "modelVersion">): ModelFile | null {
+  return modelVersion(project, result.model) === result.modelVersion
+    ? readModelFile(modelPath(project, result.model))
+    : null;
+}
+
+/** From any current comparison that the model was in. */
+function scoresOf(project: Project, flight: FlightRecord, result: ResultRecord): Scores | null {
+  const folder = entryFolder(project, "comparisons", flight.id);
+  const summaries = (existsSync(folder) ? readdirSync(folder) : []).map((name) =>
+    join(folder, name, "scores", "summary.json"),
+  );
+  for (const path of summaries.filter((each) => existsSync(each))) {
+    const kept: Evaluation = JSON.parse(readFileSync(path, "utf8"));
+    const models = kept.models.map(({ model }) => (basename(model) === model ? model : `models/${basename(model)}`));
+    const scores = findingOf({ project, flight, models }, "scores")?.models.find(({ model }) => model === result.model);
+    if (scores?.model_sha256 === result.modelVersion) return scores;
+  }
+  return null;
+}
+
+export function rangeVerdict(model: ModelFile | null, gsdCm: number | null): Pick<Assurance, "inRange" | "range"> {
+  if (gsdCm === null)
+    return { inRange: null, range: "The pixel size is unknown, so it cannot be held against the model's range." };
+  const pixel = `The pixel size, ${centimetres(gsdCm)},`;
+  const { gsd_range_cm: stated, resolution } = model?.metadata ?? {};
+  // Finer pixels are resampled to a model's resolution, but coarser ones gain no detail by it.
+  const [finest, coarsest] = resolution ? [0, stated?.[1] ?? 1.25 * resolution] : (stated ?? []);
+  if (finest === undefined || coarsest === undefined) {
+    const why = model?.path === null ? "a colour rule has none" : "the model states none";
+    return { inRange: null, range: `${pixel} cannot be held against a range: ${why}.` };
+  }
+  const inRange = gsdCm >= finest && gsdCm <= coarsest;
+  const limits = `${finest > 0 ? centimetres(finest) : "up"} to ${centimetres(coarsest)}`;
+  return { inRange, range: `${pixel} is ${inRange ? "within" : "outside"} the model's range (${limits}).` };
+}
+
+export function evidenceOf(project: Project, flight: FlightRecord, result: ResultRecord): Evidence {
+  const begun = checkOfResult(project, result);
+  const isFinished =
+    begun && begun.answered === begun.points.length && begun.classes.every(({ percent }) => percent !== null);
+  const points = isFinished ? begun : null;
+  const scores = scoresOf(project, flight, result);
+  const ways = [
+    points && `at ${points.answered} random points`,
+    scores && `against labels (mean IoU ${scores.miou?.toFixed(2) ?? "undefined"})`,
+  ].filter((way) => way !== null);
+  const unfinished = begun
+    ? `: its point check is unfinished (${begun.answered} of ${begun.points.length} points)`
+    : "";
+  return {
+    checked: ways.length > 0,
+    check:
+      ways.length > 0
+        ? `The model was checked on this flight ${ways.join(" and ")}.`
+        : `The model was not checked on this flight${unfinished}.`,
+    ...rangeVerdict(modelFileOf(project, result), flight.placement.gsdCm),
+    points,
+    scores,
+  };
+}
+
+export function assuranceOf(project: Project, flight: FlightRecord, result: ResultRecord): Assurance {
+  const { points: _, scores: _scores, ...assurance } = evidenceOf(project, flight, result);
+  return assurance;
+}

@@ -1,0 +1,54 @@
+import { randomUUID } from "node:crypto";
+import { type CoverClass, rgbOf } from "../../shared/model.ts";
+import { gdal } from "../gdal.ts";
+import type { Block } from "../imagery/picture.ts";
+import type { Size } from "../imagery/window.ts";
+
+export function sizeWithin({ width, height }: Size, sidePx: number): Size {
+  const scale = Math.min(1, sidePx / Math.max(width, height));
+  return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
+}
+
+function dataUrl(
+  format: "JPEG" | "PNG",
+  { width, height }: Size,
+  planes: Uint8Array[],
+  palette?: gdal.ColorTable,
+): string {
+  const path = `/vsimem/${randomUUID()}`;
+  const dataset = gdal.drivers.get("MEM").create("", width, height, planes.length, gdal.GDT_Byte);
+  try {
+    for (const [index, plane] of planes.entries())
+      dataset.bands.get(index + 1).pixels.write(0, 0, width, height, plane);
+    if (palette) dataset.bands.get(1).colorTable = palette;
+    gdal.drivers
+      .get(format)
+      .createCopy(path, dataset, format === "JPEG" ? ["QUALITY=85"] : [])
+      .close();
+    return `data:image/${format.toLowerCase()};base64,${gdal.vsimem.release(path).toString("base64")}`;
+  } finally {
+    dataset.close();
+  }
+}
+
+/** White where there is no imagery. */
+export function photoUrl(block: Block): string {
+  const { rgb, valid } = block;
+  const planes = [0, 1, 2].map((plane) => valid.map((isValid, at) => (isValid ? rgb[plane * valid.length + at] : 255)));
+  return dataUrl("JPEG", block, planes);
+}
+
+export function maskUrl(
+  values: Uint8Array,
+  size: Size,
+  classes: CoverClass[],
+  background: "clear" | "coloured",
+): string {
+  const palette = new gdal.ColorTable(gdal.GPI_RGB);
+  for (let value = 0; value < 256; value++) {
+    const [c1, c2, c3] = rgbOf(classes[value]?.colour ?? "#ffffff");
+    const isDrawn = value < classes.length && (value > 0 || background === "coloured");
+    palette.set(value, { c1, c2, c3, c4: isDrawn ? 255 : 0 });
+  }
+  return dataUrl("PNG", size, [values], palette);
+}

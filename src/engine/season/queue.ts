@@ -1,0 +1,80 @@
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { CommandInput, CommandOutput } from "../../shared/commands/index.ts";
+import type { Table } from "../../shared/cover.ts";
+import { flightOptionsSchema } from "../../shared/flight.ts";
+import type { Context } from "../commands/handler.ts";
+import { flightNames } from "../cover/flight-names.ts";
+import { stacked } from "../cover/plot-table.ts";
+import { runCover } from "../cover/run.ts";
+import { writeResultFile } from "../files/result.ts";
+import { imagesIn } from "../photos/folder.ts";
+import { stampOf, versionOf } from "../projects/fingerprint.ts";
+import { flightStamp } from "../projects/inspection.ts";
+import { readModelFile } from "../segmentation/model-file.ts";
+import { writeCsv } from "../tables/write.ts";
+import { inTurn } from "./in-turn.ts";
+
+/** Part of each flight's result, so it is there if and only if all the rest is. */
+const RECEIPT = ".queued.json";
+
+interface Receipt {
+  version: string;
+  table: Table | null;
+}
+
+function receiptIn(folder: string): Receipt | null {
+  const path = join(folder, RECEIPT);
+  return existsSync(path) && existsSync(join(folder, "summary.json")) ? JSON.parse(readFileSync(path, "utf8")) : null;
+}
+
+/** Of every setting that shapes a result, and of any file that one of them names. */
+function settingsVersion(input: CommandInput<"queue">): string {
+  const { images: _, out: _out, overwrite: _overwrite, device: _device, threads: _threads, model, ...shaping } = input;
+  const files = Object.values(shaping)
+    .flat()
+    .filter((value) => typeof value === "string");
+  const parts = files.flatMap((file) => [file, ...["dbf", "prj"].map((end) => file.replace(/(?<=\.)shp$/i, end))]);
+  return versionOf(readModelFile(model).sha256, model, shaping, stampOf(parts.filter((file) => existsSync(file))));
+}
+
+export async function runQueue(input: CommandInput<"queue">, context: Context): Promise<CommandOutput<"queue">> {
+  const { images: given, ...settings } = input;
+  const images = given.flatMap(imagesIn);
+  const out = resolve(input.out);
+  const options = flightOptionsSchema.parse(input);
+  const common = settingsVersion(input);
+  const names = flightNames(images);
+  // A plots.csv that no queue wrote is the user's own.
+  const overwrite = input.overwrite || names.some((name) => receiptIn(join(out, name)));
+  const flights: CommandOutput<"queue">["flights"] = [];
+  const tables: Table[] = [];
+  const tasks = names.map((name, index) => {
+    const image = images[index];
+    const folder = join(out, name);
+    const version = versionOf(common, flightStamp(image, []));
+    const receipt = receiptIn(folder);
+    const isDone = receipt?.version === version;
+    const run = async (own: Context): Promise<void> => {
+      const writeBeside = async (staging: string, _: unknown, table: Table | null): Promise<void> =>
+        writeFileSync(join(staging, RECEIPT), JSON.stringify({ version, table } satisfies Receipt));
+      const { table } = isDone
+        ? receipt
+        : await runCover([{ image, name, options }], { ...settings, out: folder }, { ...own, writeBeside });
+      if (table) tables.push(table);
+      flights.push({ name, state: isDone ? "skipped" : "measured" });
+    };
+    return { name, size: 1 + (isDone ? 0 : (statSync(image, { throwIfNoEntry: false })?.size ?? 0)), run };
+  });
+  try {
+    await inTurn(tasks, context);
+  } finally {
+    if (tables.length > 0 && !context.signal.aborted) {
+      const inputs = [input.fieldBook, input.fieldMap].filter((path) => path !== undefined);
+      await writeResultFile(join(out, "plots.csv"), { overwrite, inputs }, async (path) =>
+        writeCsv(path, stacked(tables)),
+      );
+    }
+  }
+  return { out, flights };
+}

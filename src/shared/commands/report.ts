@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { axes, spreads } from "../season/charts.ts";
+import type { SprayMap } from "../spraying.ts";
+import { declareCommand, overwriteInput, returns } from "./declare.ts";
+import { flightInput } from "./project.ts";
+import { resultModelInput, seasonInput } from "./season.ts";
+
+export const reportCommands = {
+  "project.report": declareCommand({
+    summary: "Write a trial's report: one HTML file with maps, means, curves, accuracy and methods",
+    example: "potatoes --by variety --out report.html",
+    runsIn: "preview",
+    positionals: ["project"],
+    input: z.strictObject({
+      ...seasonInput,
+      flight: z.string().optional().describe("The flight, or folder of photos, to show (default: the latest)"),
+      title: z.string().optional().describe("The report's title (default: the project's name)"),
+      remarks: z.string().optional().describe("Your own text, to go under the title"),
+      axis: z.enum(axes).default("day").describe("Draw curves against days after sowing, or dates"),
+      spread: z.enum(spreads).default("sd").describe("Standard deviation, or standard error"),
+      show: z.array(z.string()).optional().describe("A group to draw in colour (default: all, or the extremes)"),
+      out: z.string().optional().describe("The HTML file (default: standard output)"),
+      ...overwriteInput,
+    }),
+    output: returns<{ out: string } | { html: string }>(),
+  }),
+  "project.spray": declareCommand({
+    summary: "Make a spot-spraying map of a measured flight",
+    example: "farm june --rate 200 --no-imagery-rate 200 --width 3 --length 2 --heading 75 --out spray.shp",
+    runsIn: "preview",
+    positionals: ["project", "flight"],
+    input: z.strictObject({
+      ...flightInput,
+      ...resultModelInput,
+      rate: z.number().positive().describe("Rate for cells with weeds, in your sprayer's unit"),
+      noImageryRate: z.number().min(0).describe("Rate for cells that the flight did not see; 0 leaves them unsprayed"),
+      target: z.array(z.string()).default([]).describe("A class to spray (default: those named weed)"),
+      width: z.number().min(0.05).max(100).default(1).describe("A cell's side across the heading, in metres"),
+      length: z.number().min(0.05).max(100).default(1).describe("A cell's side along the heading, in metres"),
+      heading: z
+        .number()
+        .min(0)
+        .max(360)
+        .default(0)
+        .describe("Driving direction, in degrees clockwise from true north"),
+      threshold: z
+        .number()
+        .min(0)
+        .max(100)
+        .default(0.5)
+        .describe("Weed cover from which a cell is sprayed, in percent"),
+      buffer: z.number().min(0).max(50).default(0.25).describe("Also spray cells this near to those weeds, in metres"),
+      shapes: z.boolean().default(false).describe("Give the cells as the window's map draws them, too"),
+      out: z.string().optional().describe("A .shp, .gpkg or .geojson file (default: only give the figures)"),
+      ...overwriteInput,
+    }),
+    output: returns<SprayMap>(),
+  }),
+};

@@ -1,0 +1,127 @@
+import { z } from "zod";
+import type { Cell, ClassCover } from "../cover.ts";
+import type { CoverClass } from "../model.ts";
+import type { ProjectView } from "../project.ts";
+import { ALL_PLANTS, type Season } from "../season/season.ts";
+import { coverCommands } from "./cover.ts";
+import { declareCommand, overwriteInput, returns } from "./declare.ts";
+import { projectInput } from "./project.ts";
+
+const cover = coverCommands.cover.input;
+
+export const resultModelInput = {
+  model: z.string().optional().describe("Whose results to use (default: the model that ran last)"),
+};
+
+export const seasonInput = {
+  ...projectInput,
+  ...resultModelInput,
+  source: z.enum(["flights", "photos"]).optional().describe("What to follow (default: flights, if any is measured)"),
+  coverOf: z.string().optional().describe(`A class, or "${ALL_PLANTS}" (default: the first after the background)`),
+  by: z
+    .array(z.string())
+    .optional()
+    .describe('An attribute to group the plots by, or "" for none (default: the likeliest treatment)'),
+};
+
+const photosInput = { ...projectInput, photos: z.string().describe("The name or id of a folder of photos") };
+
+export interface Photo {
+  /** Its file's name. */
+  name: string;
+  /** Changes whenever the file does. */
+  version: string;
+  /** Its row of the field book. */
+  attributes: Record<string, Cell>;
+  /** Null until it has been measured as it now is. */
+  cover: ClassCover[] | null;
+}
+
+export interface Gallery {
+  classes: CoverClass[];
+  photos: Photo[];
+  notes: string[];
+}
+
+export const seasonCommands = {
+  queue: declareCommand({
+    summary: "Run `cover` on many flights unattended: skips what is done, and carries on past a failure",
+    example: "flights/*.tif --plots plots.shp --out season",
+    runsIn: "job",
+    positionals: ["images"],
+    input: cover.omit({ classes: true, shift: true, omit: true }).extend({
+      images: z.array(z.string()).min(1).describe("Orthomosaics, or folders of them"),
+      out: z.string().describe("Gets a folder for each flight, and one plots.csv for all"),
+      overwrite: overwriteInput.overwrite.describe("Replace results whose flight or settings have changed"),
+    }),
+    output: returns<{ out: string; flights: { name: string; state: "measured" | "skipped" }[] }>(),
+  }),
+  "project.season": declareCommand({
+    summary: "Follow cover through the season: means by treatment, days to 50%, peak and area under the curve",
+    example: "potatoes --by variety --out season",
+    runsIn: "server",
+    positionals: ["project"],
+    input: z.strictObject({
+      ...seasonInput,
+      out: z.string().optional().describe("Folder for the tables and figures"),
+      ...overwriteInput,
+    }),
+    output: returns<Season>(),
+  }),
+  "project.add-photos": declareCommand({
+    summary: "Add a folder of ground photos from one date, which stays where it is",
+    example: "potatoes photos/june",
+    runsIn: "server",
+    positionals: ["project", "folder"],
+    input: z.strictObject({ ...projectInput, folder: z.string().describe("A folder of photos") }),
+    output: returns<ProjectView & { added: string }>(),
+  }),
+  "project.edit-photos": declareCommand({
+    summary: "Date a folder of photos, join a field book to it by file name, or find it again",
+    example: "potatoes june --date 2026-06-14 --field-book photos.csv",
+    runsIn: "server",
+    positionals: ["project", "photos"],
+    input: z.strictObject({
+      ...photosInput,
+      date: z.iso.date().optional().describe("Day of the photos, as YYYY-MM-DD"),
+      folder: z.string().optional().describe("Where the folder is now"),
+      fieldBook: z.string().optional().describe('CSV or xlsx table with a column of file names; "" for none'),
+      key: z.string().optional().describe("The column of file names"),
+    }),
+    output: returns<ProjectView>(),
+  }),
+  "project.remove-photos": declareCommand({
+    summary: "Take a folder of photos and its results out of a project; the photos stay",
+    example: "potatoes june",
+    runsIn: "server",
+    positionals: ["project", "photos"],
+    input: z.strictObject(photosInput),
+    output: returns<ProjectView>(),
+  }),
+  "project.photos": declareCommand({
+    summary: "List a folder's photos with their cover and their rows of the field book",
+    example: "potatoes june --out june-cover",
+    runsIn: "server",
+    positionals: ["project", "photos"],
+    input: z.strictObject({
+      ...photosInput,
+      ...resultModelInput,
+      out: z.string().optional().describe("Folder for photos.csv, photos.xlsx and the masks"),
+      ...overwriteInput,
+    }),
+    output: returns<Gallery>(),
+  }),
+  "project.photo": declareCommand({
+    summary: "Give a photo and its mask as the gallery shows them, as data URLs",
+    example: "potatoes june IMG_0042.jpg --json",
+    runsIn: "server",
+    positionals: ["project", "photos", "name"],
+    input: z.strictObject({
+      ...photosInput,
+      ...resultModelInput,
+      name: z.string().describe("The photo's file name"),
+      size: z.int().min(16).max(4096).default(400).describe("Its longer side at most, in pixels"),
+    }),
+    output: returns<{ photo: string; mask: string | null }>(),
+  }),
+};

@@ -1,0 +1,54 @@
+import type { FeatureCollection, MultiPolygon } from "geojson";
+import type { CoverClass } from "./model.ts";
+
+/** Why a cell has its rate. */
+export const sprayReasons = ["spared", "weeds", "buffer", "no imagery"] as const;
+export type SprayReason = (typeof sprayReasons)[number];
+
+export const sprayColours: Record<SprayReason, string> = {
+  spared: "#ffffff",
+  weeds: "#d55e00",
+  buffer: "#f0c442",
+  "no imagery": "#56b4e9",
+};
+
+/** The classes that are sprayed unless the user names others. Never the crop, nor vegetation as a whole. */
+export function weedClasses(classes: CoverClass[]): string[] {
+  const isWeed = (name: string): boolean =>
+    /(^|\P{L})weeds?$/iu.test(name) && !/\b(no|non|not|and|or)\b|[+&/]|crop/i.test(name.replaceAll("_", " "));
+  return classes
+    .slice(1)
+    .map(({ name }) => name)
+    .filter(isWeed);
+}
+
+/** How far a result can be relied on. */
+export interface Assurance {
+  /** Whether the model was checked on this very flight. */
+  checked: boolean;
+  check: string;
+  /** Null where the flight's pixel size, or the model's range, is unknown. */
+  inRange: boolean | null;
+  range: string;
+}
+
+export interface SprayMap {
+  flight: string;
+  model: string;
+  targets: string[];
+  cells: number;
+  field_m2: number;
+  /** The field, by why it has its rate. */
+  reasons_m2: Record<SprayReason, number>;
+  /** The share of the field whose rate is 0. */
+  spared_pct: number;
+  /** The share of the mapped weeds that lies in cells whose rate is 0. Null with no weeds. */
+  weeds_missed_pct: number | null;
+  /** Rate × hectares, summed: litres, if rates are in L/ha. */
+  amount: number;
+  assurance: Assurance;
+  notes: string[];
+  out: string | null;
+  /** In the map's coordinates. */
+  shapes?: FeatureCollection<MultiPolygon, { reason: SprayReason }>;
+}
