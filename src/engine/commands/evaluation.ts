@@ -52,7 +52,7 @@ export const handlers: Handlers<keyof typeof evaluationCommands> = {
   },
   "check.estimate": {
     run: async ({ check, answers, precision }) =>
-      answerCheck(check, answers ? await readAnswers(answers) : [], precision, answers),
+      answerCheck(check, answers ? await readAnswers(answers, check) : [], precision, answers),
     text: checkText,
   },
   "check.more": { run: drawMore, text: checkText },

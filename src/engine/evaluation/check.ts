@@ -95,11 +95,14 @@ export function answerCheck(
   return checkOf(sample, precisionPct);
 }
 
-/** The filled rows of a table with the columns `point` and `class`. */
-export async function readAnswers(path: string): Promise<[point: number, answer: string][]> {
+/** The filled rows of a table with the columns `point` and `class`, for the check in `folder`. */
+export async function readAnswers(path: string, folder: string): Promise<[point: number, answer: string][]> {
+  const { points } = readSample(folder);
   for (const sheet of await readSheets(path)) {
     const table = tableOf(sheet, (name) => classKey(name) === "point");
-    const [point, answer] = ["point", "class"].map((name) => table?.columns.map(classKey).indexOf(name) ?? -1);
+    const [point, answer, column] = ["point", "class", "column"].map(
+      (name) => table?.columns.map(classKey).indexOf(name) ?? -1,
+    );
     if (!table || point < 0 || answer < 0) continue;
     const answers = new Map<number, string>();
     for (const row of table.rows.filter((each) => each[answer] !== null)) {
@@ -108,6 +111,12 @@ export async function readAnswers(path: string): Promise<[point: number, answer:
         throw new InputError(`${path}: "${row[point] ?? ""}" is not a point's number. Correct or remove that row.`);
       if (classKey(answers.get(number) ?? given) !== classKey(given))
         throw new InputError(`${path}: point ${number} has two different answers. Keep one.`);
+      const place = String(row[column] ?? "");
+      if (/^\d+$/.test(place) && points[number - 1] && Number(place) !== points[number - 1].column) {
+        throw new InputError(
+          `${path}: its point ${number} is not where that of ${folder} is, so it belongs to another check. Use this check's points.csv.`,
+        );
+      }
       answers.set(number, given);
     }
     return [...answers];

@@ -78,7 +78,8 @@ export async function combineModels(models: Model[], isCascade: boolean, map: st
     width: agreed(models, "fixed width", fixedPx("x")),
     height: agreed(models, "fixed height", fixedPx("y")),
   };
-  const { names, lookups, notes } = matchClasses((isCascade ? models.slice(1) : models).map(classListOf), map);
+  const { lookups, notes, ...common } = matchClasses((isCascade ? models.slice(1) : models).map(classListOf), map);
+  const names = common.names.map((name, index) => (name === String(index) ? `class_${index}` : name));
   const members = models.map((model, index): Member => {
     const own = [...model.classes.keys()];
     if (isCascade && index === 0) return { ...model, classes: own };

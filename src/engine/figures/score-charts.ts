@@ -41,11 +41,11 @@ export function violinChart(points: ScorePoint[], unit: string): TopLevelSpec {
   const [models, x] = [modelsIn(points), iouAxis(unit)];
   const group = ["class", "model"];
   const y = {
-    type: "quantitative",
+    type: "quantitative" as const,
     title: null,
     scale: { domain: [models.length - 0.5, -0.5], nice: false },
     axis: { values: [...models.keys()], labelExpr: "models[datum.value]", grid: false, ticks: false },
-  } as const;
+  };
   const lane = { calculate: "indexof(models, datum.model)", as: "lane" };
   return {
     data: { values: points },
@@ -99,9 +99,11 @@ export function accuracyAgainstTime(models: { model: string; miou: number | null
 /** One model's cover of each plot against another's, with the line on which they would agree. */
 export function coverScatter(points: { class: string; a: number; b: number }[], a: string, b: string): TopLevelSpec {
   const top = points.reduce((most, point) => Math.max(most, point.a, point.b), 1);
-  const axis = (field: string, model: string) =>
-    ({ field, type: "quantitative", title: `Cover by ${model} (%)`, scale: { domain: [0, top], nice: true } }) as const;
-  const encoding = { x: axis("a", a), y: axis("b", b) };
+  const axis = { type: "quantitative" as const, scale: { domain: [0, top], nice: true } };
+  const encoding = {
+    x: { ...axis, field: "a", title: `Cover by ${a} (%)` },
+    y: { ...axis, field: "b", title: `Cover by ${b} (%)` },
+  };
   return {
     width: 340,
     height: 340,

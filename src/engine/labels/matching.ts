@@ -63,9 +63,14 @@ function describe({ source, names, values = [] }: ClassList): string {
   return `${source} has ${names?.join(", ") ?? `the values ${values.slice(0, 12).join(", ")}${values.length > 12 ? "…" : ""}`}`;
 }
 
-function mismatch(lists: ClassList[], from: string, to: string): InputError {
+/** The example pairs the leftover names in their order. */
+function mismatch(lists: ClassList[], from: string[], to: string[]): InputError {
+  const example = from
+    .slice(0, 4)
+    .map((name, index) => `--map "${name}=${to[index] ?? to.at(-1)}"`)
+    .join(" ");
   return new NeedsAnswer(
-    `The classes do not match: ${lists.map(describe).join("; ")}. Say which is which with --map, such as --map "${from}=${to}". Classes given one name are merged, and those mapped to "ignore" are left out.`,
+    `The classes do not match: ${lists.map(describe).join("; ")}. Say which is which with --map, such as ${example}. Classes given one name are merged, and those mapped to "ignore" are left out.`,
     { option: "map", choices: [...new Set(lists.flatMap(({ names, values = [] }) => names ?? values.map(String)))] },
   );
 }
@@ -93,7 +98,7 @@ function namings(lists: ClassList[], rules: Rule[], notes: string[]): Naming[] {
       const name = lent[goesByOrder ? values.indexOf(value) : value];
       const isMissing = list.isModel && !rules.length && values.length < lent.length;
       if (isMissing || (name === undefined && values.includes(value))) {
-        throw mismatch(lists, String(values.at(-1)), named.names!.at(-1)!);
+        throw mismatch(lists, [String(values.at(-1))], named.names!.slice(-1));
       }
       return name ?? null;
     });
@@ -142,7 +147,10 @@ export function matchClasses(lists: ClassList[], map: readonly string[] = []): M
   const keys = all.map(keysOf);
   const fullest = keys.reduce((most, each) => (each.size > most.size ? each : most));
   const stray = keys.find((each) => !each.isSubsetOf(fullest));
-  if (stray) throw mismatch(lists, [...fullest.difference(stray)].at(-1)!, [...stray.difference(fullest)].at(-1)!);
+  if (stray) {
+    const [earlier, later] = keys.filter((each) => each === stray || each === fullest);
+    throw mismatch(lists, [...later.difference(earlier)], [...earlier.difference(later)]);
+  }
   const order = [...keys.reduce((union, each) => union.union(each))];
   const names = order.map((key) => all.flat().find((name) => name !== null && keyOf(name) === key)!);
   keys.forEach((each, index) => {

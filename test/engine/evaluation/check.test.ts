@@ -66,6 +66,9 @@ test("a check corrects a biased map, and draws the points that a precision still
   expect(readFileSync(join(check, "points.csv"), "utf8")).not.toMatch(/soil|crop/);
   await expect(run("check.answer", { check, point: 1, class: "maize" })).rejects.toThrow(/one of soil, crop, unsure/);
 
+  writeFileSync(answers, "point,column,class\n1,399,soil");
+  await expect(run("check.estimate", { check, answers })).rejects.toThrow(/belongs to another check/);
+
   const first = await answer(drawn);
   expect(first.classes[1].low_pct).toBeGreaterThan(40);
   expect(first.classes[1].low_m2).toBeLessThan(2.58);

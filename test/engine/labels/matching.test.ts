@@ -37,3 +37,7 @@ test.each([
 ])("%s against %s is not guessed", (predicted, reference) => {
   expect(() => match(predicted, reference)).toThrow(/do not match.*--map/);
 });
+
+test("the message's example is one that works", () => {
+  expect(() => match("soil,vegetation", "other,tea")).toThrow('--map "other=soil" --map "tea=vegetation"');
+});
