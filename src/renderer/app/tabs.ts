@@ -1,7 +1,8 @@
-import { Columns2, type LucideIcon, Sprout } from "lucide-react";
+import { Columns2, GraduationCap, type LucideIcon, Sprout } from "lucide-react";
 import type { ComponentType } from "react";
 import { CompareTab } from "../compare/CompareTab.tsx";
 import { CoverTab } from "../cover/CoverTab.tsx";
+import { TeachTab } from "../teach/TeachTab.tsx";
 
 interface Tab {
   name: string;
@@ -13,5 +14,6 @@ interface Tab {
 export const tabs: Tab[] = [
   // One line for each tab.
   { name: "Cover", icon: Sprout, Content: CoverTab },
+  { name: "Teach", icon: GraduationCap, Content: TeachTab },
   { name: "Compare", icon: Columns2, Content: CompareTab },
 ];

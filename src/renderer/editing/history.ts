@@ -11,6 +11,8 @@ export interface History<Edit> {
   edit: (edit: Edit) => Promise<void>;
   undo: () => Promise<void>;
   redo: () => Promise<void>;
+  /** Resolves once all that has been asked so far is done. */
+  settled: () => Promise<unknown>;
 }
 
 const MAX_STEPS = 200;
@@ -34,5 +36,6 @@ export function createHistory<Edit>(apply: (edit: Edit) => Edit | Promise<Edit>)
     edit: (edit) => inTurn(async ({ undo }) => ({ undo: [...undo, await apply(edit)].slice(-MAX_STEPS), redo: [] })),
     undo: () => travel("undo", "redo"),
     redo: () => travel("redo", "undo"),
+    settled: () => last,
   };
 }

@@ -1,0 +1,113 @@
+import type { ReactNode } from "react";
+import type { PixelWindow } from "../../shared/evaluation.ts";
+import type { FlightView } from "../../shared/project.ts";
+import { labelIndices, type LabelsOverview, type Learning } from "../../shared/teaching.ts";
+import { useProject } from "../app/session.ts";
+import { useMap, useZoom } from "../map/context.ts";
+import { MapView } from "../map/MapView.tsx";
+import { PreviewHint } from "../map/PreviewHint.tsx";
+import { RasterLayer } from "../map/RasterLayer.tsx";
+import { modelNamed } from "../models/names.ts";
+import { dryUpTo } from "./edits.ts";
+import { inPixels } from "./pointer.ts";
+import { ShapeMark, Sketch } from "./Sketch.tsx";
+import { useClassIndex, useTeach } from "./state.ts";
+import { Toolbar } from "./Toolbar.tsx";
+import { AcceptTool, Brush, PlantTool, PolygonTool, TestAreaTool } from "./tools.tsx";
+
+/** Faint, so that it is not taken for labels. */
+const MASK_OPACITY = 0.4;
+
+function TitledFrame({ area, title, className }: { area: PixelWindow; title: string; className: string }): ReactNode {
+  const { map, flight } = useMap();
+  useZoom();
+  return (
+    <g className={className}>
+      <ShapeMark shape={{ ...area, kind: "box" }} colour={null} />
+      <text x={5} y={15} transform={`translate(${area.x} ${area.y}) scale(${inPixels(map, flight.placement, 1)})`}>
+        {title}
+      </text>
+    </g>
+  );
+}
+
+function Mask({ labels, learning }: { labels: LabelsOverview; learning: Learning | undefined }): ReactNode {
+  const { path: project, models } = useProject();
+  const { flight } = useMap();
+  const { guide, tool } = useTeach();
+  const classIndex = useClassIndex(labels);
+  const live = learning?.preview;
+  const names = live ? learning.classes : modelNamed(guide, models).classes.map(({ name }) => name);
+  // In the colours that accepting it would give.
+  const indices = labelIndices(
+    names,
+    labels.classes.map(({ name }) => name),
+    (tool === "accept" && classIndex) || 1,
+  );
+  const colours = indices.map((index) => labels.classes[index].colour);
+  const version = `${flight.version} ${live?.step}`;
+  return (
+    <>
+      <RasterLayer
+        opacity={MASK_OPACITY}
+        layer={{
+          kind: "preview",
+          project,
+          flight: flight.id,
+          model: live?.model ?? guide,
+          colours,
+          hidden: [0],
+          version,
+        }}
+      />
+      <PreviewHint quiet />
+    </>
+  );
+}
+
+export function TeachMap(props: {
+  flight: FlightView;
+  labels: LabelsOverview;
+  learning: Learning | undefined;
+}): ReactNode {
+  const { flight, labels, learning } = props;
+  const project = useProject().path;
+  const { tool, wet, proposals, showMask, labelOpacity } = useTeach();
+  const classIndex = useClassIndex(labels);
+  const painted = labels.classes[classIndex];
+  const testAreas = labels.flights[flight.id]?.testAreas ?? [];
+  return (
+    <MapView flight={flight}>
+      {showMask && !flight.missing && <Mask labels={labels} learning={learning} />}
+      <RasterLayer
+        slot="plots"
+        opacity={labelOpacity}
+        layer={{ kind: "labels", project, flight: flight.id, version: `${flight.version} ${labels.revision}` }}
+        onDrawn={() => dryUpTo(labels.revision)}
+      />
+      <Sketch opacity={labelOpacity}>
+        {wet.map(
+          (each, index) =>
+            each.flight === flight.id && <ShapeMark key={index} shape={each.shape} colour={each.colour} />,
+        )}
+      </Sketch>
+      <Sketch>
+        {testAreas.map((area, index) => (
+          <TitledFrame key={index} area={area} title="Test" className="test-area" />
+        ))}
+        {proposals.map(
+          (area, index) =>
+            area.flight === flight.id && (
+              <TitledFrame key={index} area={area} title={String(index + 1)} className="proposal" />
+            ),
+        )}
+      </Sketch>
+      {(tool === "brush" || tool === "eraser") && <Brush painted={tool === "brush" ? painted : null} />}
+      {tool === "polygon" && <PolygonTool key={flight.id} painted={painted} />}
+      {tool === "plant" && <PlantTool painted={painted} />}
+      {tool === "accept" && <AcceptTool plant={classIndex > 0 ? painted.name : undefined} />}
+      {tool === "test" && <TestAreaTool areas={testAreas} />}
+      <Toolbar classCount={labels.classes.length} />
+    </MapView>
+  );
+}

@@ -1,0 +1,86 @@
+import "./teach.css";
+import { CircleAlert, ImagePlus } from "lucide-react";
+import type { ReactNode } from "react";
+import { useActiveJob } from "../api/jobs.ts";
+import { useCommand } from "../api/queries.ts";
+import { pickAndAdd } from "../app/actions.ts";
+import { useFlight, useProject } from "../app/session.ts";
+import { FlightList } from "../flights/FlightList.tsx";
+import { Button } from "../widgets/Button.tsx";
+import { Callout } from "../widgets/Callout.tsx";
+import { EmptyState, Section, TabLayout } from "../widgets/panels.tsx";
+import { ClassList } from "./ClassList.tsx";
+import { GuideSection } from "./GuideSection.tsx";
+import { LearnAction } from "./LearnAction.tsx";
+import { LearningSection, LessonSection } from "./LessonSection.tsx";
+import { MoreSection } from "./MoreSection.tsx";
+import { NextSection } from "./NextSection.tsx";
+import { useLabels } from "./state.ts";
+import { TeachMap } from "./TeachMap.tsx";
+
+const firstSteps = (
+  <Section title="Teach it your crop">
+    <ol className="teach-steps">
+      <li>Zoom in, and click or paint a few plants of each class.</li>
+      <li>Paint some soil, shadows and stones too. What you leave out stays unlabelled.</li>
+      <li>Teach, and watch the mask follow.</li>
+      <li>Correct what is still wrong, and teach again.</li>
+    </ol>
+  </Section>
+);
+
+export function TeachTab(): ReactNode {
+  const project = useProject().path;
+  const flight = useFlight();
+  const { labels, error } = useLabels();
+  const job = useActiveJob("teach.learn", project);
+  const progress = job && [job.id, Math.floor(100 * job.progress.fraction)];
+  const learning = useCommand("teach.learning", job ? { project } : null, {
+    version: progress,
+    keepPrevious: Boolean(job),
+  }).data;
+  if (error && !labels) {
+    return (
+      <EmptyState icon={CircleAlert} title="The labels cannot be opened">
+        <p>{error.message}</p>
+      </EmptyState>
+    );
+  }
+  if (!flight) {
+    return (
+      <EmptyState icon={ImagePlus} title="There is nothing to label yet">
+        <Button look="primary" onClick={() => pickAndAdd("flight")}>
+          Add a flight or a photo…
+        </Button>
+      </EmptyState>
+    );
+  }
+  if (!labels) return null;
+  const [lesson] = labels.lessons;
+  return (
+    <TabLayout
+      left={
+        <>
+          <ClassList labels={labels} />
+          <GuideSection />
+          <FlightList />
+        </>
+      }
+      action={<LearnAction labels={labels} job={job} />}
+      right={
+        <>
+          {labels.notes.map((note) => (
+            <div key={note} className="section">
+              <Callout tone="warning">{note}</Callout>
+            </div>
+          ))}
+          {job ? <LearningSection learning={learning} /> : lesson ? <LessonSection lesson={lesson} /> : firstSteps}
+          <NextSection />
+          <MoreSection flight={flight.id} hasLabels={labels.classes.some(({ training_px }) => training_px > 0)} />
+        </>
+      }
+    >
+      <TeachMap flight={flight} labels={labels} learning={job && learning} />
+    </TabLayout>
+  );
+}

@@ -1,0 +1,111 @@
+import {
+  Brush,
+  Eraser,
+  FlaskConical,
+  Hand,
+  type LucideIcon,
+  Pentagon,
+  SquareCheckBig,
+  WandSparkles,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { useKeys } from "../editing/keys.ts";
+import { UndoButtons } from "../editing/UndoButtons.tsx";
+import { IconButton } from "../widgets/Button.tsx";
+import { Checkbox, Slider } from "../widgets/fields.tsx";
+import { labelHistory } from "./edits.ts";
+import { type Tool, useTeach } from "./state.ts";
+
+const tools: { tool: Tool; label: string; key: string; icon: LucideIcon; hint?: string }[] = [
+  { tool: "move", label: "Move the map", key: "h", icon: Hand, hint: "The right button moves the map with any tool." },
+  { tool: "brush", label: "Brush", key: "b", icon: Brush },
+  { tool: "eraser", label: "Eraser", key: "e", icon: Eraser },
+  {
+    tool: "polygon",
+    label: "Polygon",
+    key: "p",
+    icon: Pentagon,
+    hint: "Click its corners. A ring inside it cuts a hole.",
+  },
+  {
+    tool: "plant",
+    label: "Click a plant",
+    key: "c",
+    icon: WandSparkles,
+    hint: "Click a leaf to label the whole plant.",
+  },
+  {
+    tool: "accept",
+    label: "Accept the mask",
+    key: "a",
+    icon: SquareCheckBig,
+    hint: "Drag over mask that is right. Your own labels stay.",
+  },
+  {
+    tool: "test",
+    label: "Test area",
+    key: "t",
+    icon: FlaskConical,
+    hint: "Drag an area that training never sees. A click removes one.",
+  },
+];
+
+const BRUSH_PX = { min: 2, max: 160 };
+
+export function chooseTool(tool: Tool): void {
+  useTeach.setState(({ showMask }) => ({ tool, showMask: showMask || tool === "accept" }));
+}
+
+export function Toolbar({ classCount }: { classCount: number }): ReactNode {
+  const { tool, brushPx, plantsOnly, showMask, classIndex } = useTeach();
+  const resize = (size: number): void =>
+    useTeach.setState({ brushPx: Math.min(BRUSH_PX.max, Math.max(BRUSH_PX.min, size)) });
+  useKeys(({ key, code, ctrlKey, metaKey, altKey }) => {
+    if (ctrlKey || metaKey || altKey) return false;
+    const chosen = tools.find((each) => each.key === key.toLowerCase());
+    // By the key's place, since a French keyboard needs Shift for its digits.
+    const number = Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]);
+    if (chosen) chooseTool(chosen.tool);
+    else if (number <= classCount) useTeach.setState({ classIndex: number - 1 });
+    else if (key === "[" || key === "]") resize(key === "[" ? Math.floor(brushPx / 1.25) : Math.ceil(brushPx * 1.25));
+    else if (key === "v") useTeach.setState({ plantsOnly: !plantsOnly });
+    else if (key === "m") useTeach.setState({ showMask: !showMask });
+    else return false;
+    return true;
+  });
+  const { label, hint } = tools.find((each) => each.tool === tool)!;
+  return (
+    <>
+      <div className="map-card top-left teach-tools" role="group" aria-label="Tools">
+        {tools.map((each) => (
+          <IconButton
+            key={each.tool}
+            label={each.label}
+            title={`${each.label} (${each.key.toUpperCase()})`}
+            icon={each.icon}
+            aria-keyshortcuts={each.key}
+            aria-pressed={each.tool === tool}
+            onClick={() => chooseTool(each.tool)}
+          />
+        ))}
+        <hr />
+        <UndoButtons history={labelHistory} />
+      </div>
+      <div className="map-card padded tool-options">
+        <strong>{label}</strong>
+        {hint ? (
+          <span className="muted">{hint}</span>
+        ) : (
+          <Slider label="Size" {...BRUSH_PX} step={1} format={String} value={brushPx} onChange={resize} />
+        )}
+        {(tool === "brush" || tool === "polygon") && (
+          <Checkbox
+            label={classIndex === 0 ? "Spare the plants" : "Plants only"}
+            value={plantsOnly}
+            onChange={(value) => useTeach.setState({ plantsOnly: value })}
+          />
+        )}
+      </div>
+    </>
+  );
+}
