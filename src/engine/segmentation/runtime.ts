@@ -17,7 +17,12 @@ export interface Session {
 const ONLY_FATAL = 4;
 
 /** ONNX Runtime is loaded on first use, and always in the main thread: it can crash when two threads load it. */
-export async function openSession(model: Uint8Array, provider: Provider, threads?: number): Promise<Session> {
+export async function openSession(
+  model: Uint8Array,
+  provider: Provider,
+  threads?: number,
+  { planMemory = true } = {},
+): Promise<Session> {
   const { default: ort } = await import("onnxruntime-node");
   ort.env.logLevel = "fatal";
   const options: InferenceSession.SessionOptions = {
@@ -26,7 +31,7 @@ export async function openSession(model: Uint8Array, provider: Provider, threads
     logSeverityLevel: ONLY_FATAL,
     // DirectML needs both of these.
     executionMode: "sequential",
-    enableMemPattern: provider !== "dml",
+    enableMemPattern: planMemory && provider !== "dml",
     // Between tiles, the cores are needed for decoding.
     extra: { session: { force_spinning_stop: "1" } },
   };

@@ -6,8 +6,8 @@ import { memoryBytes } from "../datasets/load.ts";
 
 /** The trainer holds weights, moments, the best weights and copies in transit; a replica, weights and gradients. */
 const BYTES_PER_WEIGHT = { trainer: 40, replica: 32 };
-/** A layer's result is kept for the backward pass, which makes temporary copies of its own. */
-const BYTES_PER_ACTIVATION = 6;
+/** A layer's result is kept for the backward pass, which makes temporary copies of its own: from 3 to 11 in all. */
+const BYTES_PER_ACTIVATION = 12;
 const SMALLEST_TILE_PX = 64;
 
 function needsOf(design: Design): { leastBytes: (batch: number) => number; replicaBytes: number } {

@@ -22,7 +22,11 @@ async function answer(request: Request): Promise<Reply> {
   if (request.type === "open") {
     sessions.delete(request.slot);
     await session?.release();
-    sessions.set(request.slot, await openSession(request.model, request.provider, request.threads));
+    // A planned block would come on top of all that the first step took, and so double the memory.
+    sessions.set(
+      request.slot,
+      await openSession(request.model, request.provider, request.threads, { planMemory: false }),
+    );
     return {};
   }
   if (!session) throw new Error(`No ${request.slot} graph is open`);
