@@ -2,7 +2,8 @@ import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { NO_CLASS } from "../../shared/model.ts";
 import type { Flight } from "../imagery/flight.ts";
-import type { Window } from "../imagery/window.ts";
+import type { Block, Picture } from "../imagery/picture.ts";
+import type { Size, Window } from "../imagery/window.ts";
 import type { FlightRecord } from "../projects/format.ts";
 import type { Segmentation, Segmenter, SegmentOptions } from "../segmentation/segmenter.ts";
 import type { Tile } from "../segmentation/tiling.ts";
@@ -36,6 +37,33 @@ const inTurn = pLimit(1);
 /** The flight that each last ran on. A first tile also loads the network, or finds the flight's threshold. */
 const warmOn = new WeakMap<Segmenter, Flight>();
 
+/** Reading is left out of a model's time, or the first to ask for a tile would pay for decoding it. */
+class ClockedPicture implements Picture {
+  readonly width: number;
+  readonly height: number;
+  readonly gsdCm: number | null;
+  readonly #flight: Flight;
+  #readingMs = 0;
+
+  constructor(flight: Flight) {
+    ({ width: this.width, height: this.height, gsdCm: this.gsdCm } = flight);
+    this.#flight = flight;
+  }
+
+  /** A clock that stands still during reads. */
+  get seconds(): number {
+    return (performance.now() - this.#readingMs) / 1000;
+  }
+
+  read(window: Window, size?: Size): Promise<Block> {
+    const started = performance.now();
+    return this.#flight.read(window, size).finally(() => (this.#readingMs += performance.now() - started));
+  }
+}
+
+/** One for each flight, since a segmenter keeps its threshold by picture. */
+const clocked = new WeakMap<Flight, ClockedPicture>();
+
 /** The core of one tile of a full run, so that it holds what a full run will give. */
 export async function coreOf({ flight, picture, segmenter }: Run, tile: Tile, options: CoreOptions): Promise<Core> {
   const { probabilities, timed, signal } = options;
@@ -45,18 +73,20 @@ export async function coreOf({ flight, picture, segmenter }: Run, tile: Tile, op
     return (probabilities && !core?.probabilities) || (timed && core?.seconds === undefined) ? undefined : core;
   };
   const segment = async (): Promise<Core> => {
+    const clock = clocked.get(picture) ?? new ClockedPicture(picture);
+    clocked.set(picture, clock);
     const isWarm = warmOn.get(segmenter) === picture;
-    if (timed && !isWarm) await segmenter.segmentTile(picture, tile, { signal });
+    if (timed && !isWarm) await segmenter.segmentTile(clock, tile, { signal });
     const isFair = !probabilities && (timed || isWarm);
-    const started = performance.now();
-    const found = await segmenter.segmentTile(picture, tile, { probabilities, signal });
+    const started = clock.seconds;
+    const found = await segmenter.segmentTile(clock, tile, { probabilities, signal });
     const earlier = cores.get(key);
     // A tile with no imagery runs no network, and so has no probabilities.
     const planes = found.probabilities ?? earlier?.probabilities ?? (probabilities ? new Float32Array() : undefined);
     const core = {
       classes: found.classes,
       probabilities: planes,
-      seconds: isFair ? (performance.now() - started) / 1000 : earlier?.seconds,
+      seconds: isFair ? clock.seconds - started : earlier?.seconds,
     };
     if (!probabilities && found.classes.some((value) => value !== NO_CLASS)) warmOn.set(segmenter, picture);
     cores.set(key, core);

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { cp } from "node:fs/promises";
-import { join, parse, resolve } from "node:path";
+import { basename, join, parse, resolve } from "node:path";
 import { evaluationCommands } from "../../shared/commands/evaluation.ts";
 import type { CommandInput } from "../../shared/commands/index.ts";
 import type { Chart, Findings } from "../../shared/comparing.ts";
 import type { Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
-import type { Comparison, Evaluation, Review, Verdict } from "../../shared/evaluation.ts";
+import type { Comparison, Evaluation, Outlier, Review, Verdict } from "../../shared/evaluation.ts";
 import type { Context } from "../commands/handler.ts";
 import { compareModels } from "../evaluation/compare.ts";
 import { evaluateModels } from "../evaluation/evaluate.ts";
@@ -89,6 +89,23 @@ function groupings({ columns, rows }: Table): string[] {
   });
 }
 
+/** A model's outlier needs no second verdict when that model is scored beside others. */
+function inheritVerdicts(subject: Subject): void {
+  const own = folderOf(subject, "scores");
+  const shelf = entryFolder(subject.project, "comparisons", subject.flight.id);
+  const folders = readdirSync(shelf)
+    .map((name) => join(shelf, name, "scores"))
+    .filter(existsSync);
+  const identity = ({ model, window, class: name, missed_px, false_px }: Outlier): string =>
+    versionOf(basename(model), window, name, missed_px, false_px);
+  const judged = folders.flatMap((folder) => readReview(folder).outliers).filter(({ verdict }) => verdict);
+  const verdicts = new Map(judged.map((outlier) => [identity(outlier), outlier.verdict]));
+  for (const outlier of readReview(own).outliers) {
+    const verdict = verdicts.get(identity(outlier));
+    if (verdict && !outlier.verdict) markOutlier(own, outlier.id, verdict);
+  }
+}
+
 export async function runScores(subject: Subject, device: Device, context: Context): Promise<void> {
   const { project, flight } = subject;
   const labels = requiredLabels(project, flight);
@@ -112,6 +129,7 @@ export async function runScores(subject: Subject, device: Device, context: Conte
   };
   // Its notes stay with the scores.
   await evaluateModels(recorded, { ...context, warn() {} }, source);
+  inheritVerdicts(subject);
 }
 
 /** Null if there is none, or if it is out of date. */

@@ -26,7 +26,8 @@ export function useCommand<Name extends CommandName>(
     queryFn: ({ signal }) => run(name, input!, signal),
     enabled: input !== null,
     staleTime: version === undefined ? 0 : Infinity,
-    refetchOnWindowFocus: name === "project.show",
+    // Another program may have changed a flight, or a file of labels.
+    refetchOnWindowFocus: name === "project.show" || name === "project.lineup",
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
 }

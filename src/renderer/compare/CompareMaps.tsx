@@ -1,17 +1,33 @@
 import { ChevronsLeftRight } from "lucide-react";
 import { Slider } from "radix-ui";
-import { type CSSProperties, type ReactNode, useState } from "react";
+import { type CSSProperties, type ReactNode, useCallback, useEffect, useState } from "react";
+import type { PlotShapes } from "../../shared/project.ts";
 import { useSession } from "../app/session.ts";
+import { showBounds } from "../map/camera.ts";
+import { useMapEvent } from "../map/context.ts";
 import { MapView } from "../map/MapView.tsx";
 import { PreviewHint } from "../map/PreviewHint.tsx";
 import { RasterLayer } from "../map/RasterLayer.tsx";
 import { modelTitle } from "../models/names.ts";
+import { AreaLayer } from "../plot-editor/AreaLayer.tsx";
 import { PlotLayer } from "../plots/PlotLayer.tsx";
-import { usePlotShapes } from "../plots/shapes.ts";
+import { boundsOf, usePlotShapes } from "../plots/shapes.ts";
 import { errorLayer, maskLayer, useErrorMap } from "./layers.ts";
 import { letterOf, ModelTag } from "./ModelTag.tsx";
 import { useCompare } from "./state.ts";
 import type { Subject } from "./subject.ts";
+
+/** Keeps the selected plot in view. It does not glide, or every model would segment the ground that passes by. */
+function FollowPlot({ shapes }: { shapes: PlotShapes }): null {
+  const shape = useSession(({ selectedPlot }) => (selectedPlot === null ? undefined : shapes.features[selectedPlot]));
+  const show = useCallback(() => {
+    const bounds = shape && boundsOf(shape);
+    if (bounds) showBounds(bounds, { duration: 0 });
+  }, [shape]);
+  useEffect(show, [show]);
+  useMapEvent("resize", show);
+  return null;
+}
 
 export function CompareMaps({ subject }: { subject: Subject }): ReactNode {
   const { flight, models } = subject;
@@ -31,6 +47,8 @@ export function CompareMaps({ subject }: { subject: Subject }): ReactNode {
           <MapView key={index} flight={flight} label={`Map ${letterOf(index)}`} controls={index === models.length - 1}>
             {!flight.missing && <RasterLayer layer={layer} opacity={opacity} />}
             {layer.kind !== "result" && <PreviewHint quiet />}
+            {shapes && index === 0 && <FollowPlot shapes={shapes} />}
+            <AreaLayer />
             {shapes && <PlotLayer shapes={shapes} />}
             <div className="map-card padded top-left map-title">
               <ModelTag index={index} /> <strong className="clip">{modelTitle(model)}</strong>

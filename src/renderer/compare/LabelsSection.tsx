@@ -5,7 +5,6 @@ import { refreshQueries } from "../api/queries.ts";
 import { attempt, whileBusy } from "../app/notices.ts";
 import { pickPath } from "../dialogs/FilePicker.tsx";
 import { runAsking } from "../dialogs/Question.tsx";
-import { counted } from "../format.ts";
 import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { MoreMenu } from "../widgets/Menu.tsx";
@@ -42,22 +41,20 @@ export function LabelsSection({ subject }: { subject: Subject }): ReactNode {
     attempt(() => run("project.set-labels", { project, flight, labels: "" }).then(refreshQueries));
   const menu = [
     { label: "Match classes…", icon: Shuffle, run: match },
-    ...(lineup?.labels
-      ? [
-          { label: "Choose other labels…", icon: FolderOpen, run: () => chooseLabels(subject) },
-          { label: "Stop using these labels", icon: X, run: remove },
-        ]
-      : []),
+    ...(lineup?.labels ? [{ label: "Choose other labels…", icon: FolderOpen, run: () => chooseLabels(subject) }] : []),
+    ...(lineup?.labels?.settings ? [{ label: "Stop using this file", icon: X, run: remove }] : []),
   ];
   return (
     <Section title="Labels" corner={<MoreMenu label="More for the labels" items={menu} />}>
-      {lineup?.labels ? (
+      {!lineup && !error && <p className="muted">Loading the models…</p>}
+      {lineup?.labels && (
         <div className="row">
           <Tags /> <strong className="clip">{lineup.labels.name}</strong>
         </div>
-      ) : (
+      )}
+      {lineup?.labels === null && (
         <>
-          <small className="muted">With labels of the true classes, you see which model is right.</small>
+          <small className="muted">Paint some in Teach, or choose a file, to see which model is right.</small>
           <Button icon={Tags} onClick={() => chooseLabels(subject)}>
             Choose labels…
           </Button>
@@ -71,16 +68,11 @@ export function LabelsSection({ subject }: { subject: Subject }): ReactNode {
         </Callout>
       )}
       {lineup?.problem?.inClasses === false && <Callout tone="error">{lineup.problem.message}</Callout>}
-      {notes.length > 0 && (
-        <details className="advanced">
-          <summary>{counted(notes.length, "note")} on the classes</summary>
-          <div className="stack muted small">
-            {notes.map((note) => (
-              <p key={note}>{note}</p>
-            ))}
-          </div>
-        </details>
-      )}
+      {notes.map((note) => (
+        <small key={note} className="muted note">
+          {note}
+        </small>
+      ))}
     </Section>
   );
 }

@@ -58,6 +58,9 @@ export function MapSection({ subject }: { subject: Subject }): ReactNode {
       ) : (
         <Swatches classes={[...new Map(masked.map((each) => [each.name + each.colour, each])).values()]} />
       )}
+      {map?.show === "confidence" && subject.models.some((name) => modelNamed(name, models).kind === "rule") && (
+        <small className="muted">A colour rule is always sure, right or wrong.</small>
+      )}
       {map?.show === "residual" && (
         <Slider
           label="Above"

@@ -1,15 +1,14 @@
 import { ChevronLeft, ChevronRight, LoaderCircle } from "lucide-react";
-import { type ReactNode, useEffect, useMemo } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { PlotComparison } from "../../shared/comparing.ts";
+import { colourClasses } from "../../shared/model.ts";
 import { useCommand } from "../api/queries.ts";
 import { pickAndAdd } from "../app/actions.ts";
 import { useProject, useSession } from "../app/session.ts";
 import { CoverBreakdown } from "../cover/CoverBreakdown.tsx";
 import { formatNumber, formatPercent } from "../format.ts";
-import { showBounds } from "../map/camera.ts";
 import { modelTitle } from "../models/names.ts";
-import { boundsOf, usePlotShapes } from "../plots/shapes.ts";
-import { colourClasses } from "../../shared/model.ts";
+import { usePlotShapes } from "../plots/shapes.ts";
 import { Button, IconButton } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { useShortcuts } from "../widgets/shortcuts.ts";
@@ -33,7 +32,7 @@ function ModelOnPlot({
       <div className="row">
         <ModelTag index={index} />
         <strong className="grow clip">{modelTitle(model)}</strong>
-        <span className="muted small" title="Time to read and segment the tiles that the plot lies on">
+        <span className="muted small" title="Time to segment the tiles that the plot lies on">
           {formatTime(seconds)}
         </span>
       </div>
@@ -55,11 +54,6 @@ export function PlotPanel({ subject }: { subject: Subject }): ReactNode {
   const { data, error } = useCommand("project.compare-plot", shape ? { ...subject.input, plot: selected! } : null, {
     version: [subject.lineup?.version, plots?.version],
   });
-  useEffect(() => {
-    const bounds = shape && boundsOf(shape);
-    // With no glide, which would have every model segment the ground that passes by.
-    if (bounds) showBounds(bounds, { duration: 0 });
-  }, [shape]);
 
   const step = (by: number): void => {
     const next = shape ? (order.indexOf(selected!) + by) % order.length : Math.min(by, 0);

@@ -1,6 +1,12 @@
 import { useKeys } from "../editing/keys.ts";
 
-const TAKES_ARROWS = "[role=slider], [role=radio], [role=tab]";
+/** Tabs keep the arrows for someone who came by keyboard, but not after a click, which only left the focus there. */
+let isClicking = false;
+addEventListener("pointerdown", () => (isClicking = true), true);
+addEventListener("keydown", ({ key }) => (isClicking &&= key !== "Tab"), true);
+
+const takesArrows = (target: Element): boolean =>
+  target.matches(isClicking ? "[role=slider]" : "[role=slider], [role=radio], [role=tab]");
 
 /** Commands of one key, by `event.key` in lower case. */
 export function useShortcuts(actions: Record<string, (() => void) | undefined>): void {
@@ -8,7 +14,7 @@ export function useShortcuts(actions: Record<string, (() => void) | undefined>):
     // On a French keyboard, the row of digits gives other letters.
     const action = actions[key.toLowerCase()] ?? actions[code.replace("Digit", "")];
     const isArrow = key.startsWith("Arrow");
-    if (!action || ctrlKey || metaKey || altKey || (isArrow && (target as Element).closest(TAKES_ARROWS))) return false;
+    if (!action || ctrlKey || metaKey || altKey || (isArrow && takesArrows(target as Element))) return false;
     // A key held down would answer for things that nobody has looked at.
     if (isArrow || !repeat) action();
     return true;
