@@ -13,11 +13,11 @@ export function rampColour(share: number): string {
 export type Range = [low: number, high: number];
 
 /** Round limits that hold all the values, so that differences between plots show however small the cover. */
-export function rangeOf(values: (number | null)[]): Range | null {
+export function rangeOf(values: (number | null)[], digits?: number): Range | null {
   const known = values.filter((value) => value !== null);
   if (known.length === 0) return null;
   const [least, most] = [known.reduce((a, b) => Math.min(a, b)), known.reduce((a, b) => Math.max(a, b))];
-  const step = most - least > 20 ? 5 : most - least > 2 ? 1 : 0.1;
+  const step = digits !== undefined ? 10 ** -digits : most - least > 20 ? 5 : most - least > 2 ? 1 : 0.1;
   const [low, high] = [Math.floor(least / step) * step, Math.ceil(most / step) * step];
   return high > low ? [low, high] : low >= step ? [low - step, low] : [low, low + step];
 }

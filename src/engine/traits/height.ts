@@ -10,6 +10,8 @@ const MIN_KNOWN_SHARE = 0.5;
 
 const LEVEL_WITHIN_M = 0.05;
 
+const UNKNOWN: (number | null)[] = [null, null, null];
+
 /** Heights, counted by the millimetre. */
 class Heights {
   count = 0;
@@ -46,12 +48,14 @@ export async function height({
 }: Subject): Promise<Measurement> {
   const model = resources.use(await openHeightModel(request, flight.grid));
   const unfinished = new Map<number, Heights>();
-  const results = plots.map(() => ({ px: 0, sumM: 0, cropPx: 0, cropM: [null, null] as (number | null)[] }));
+  const results = plots.map(() => ({ px: 0, sumM: 0, cropPx: 0, cropM: UNKNOWN }));
   const soil = new Heights();
   const name = classes[crop].name;
   return {
     columns: [
-      { column: "height_m", title: `Mean height of ${name}`, unit: "m", digits: 2 },
+      // The median, since the rim of a mask lies partly on the soil and drags a mean down.
+      { column: "height_m", title: "Canopy height", unit: "m", digits: 2 },
+      { column: "height_mean_m", title: `Mean height of ${name}`, unit: "m", digits: 2 },
       { column: "height_p95_m", title: `Top height of ${name}`, unit: "m", digits: 2 },
       { column: "height_plot_m", title: "Mean height of plot", unit: "m", digits: 2 },
     ],
@@ -74,7 +78,7 @@ export async function height({
         unfinished.set(part.plot, ofCrop);
         if (!part.isLast) continue;
         result.cropPx = ofCrop.count;
-        result.cropM = [ratio(ofCrop.sumM, ofCrop.count), ofCrop.quantileM(0.95)];
+        result.cropM = [ofCrop.quantileM(0.5), ratio(ofCrop.sumM, ofCrop.count), ofCrop.quantileM(0.95)];
         unfinished.delete(part.plot);
       }
     },
@@ -90,7 +94,7 @@ export async function height({
       const unknown = isKnown.filter((known) => !known).length;
       if (unknown > 0) note(`Plots that lie mostly off the height models, whose heights are empty: ${unknown}.`);
       return results.map(({ px, sumM, cropPx, cropM }, plot) => [
-        ...(cropPx >= MIN_KNOWN_SHARE * covers[plot].classes[crop].pixels ? cropM : [null, null]),
+        ...(cropPx >= MIN_KNOWN_SHARE * covers[plot].classes[crop].pixels ? cropM : UNKNOWN),
         isKnown[plot] ? ratio(sumM, px) : null,
       ]);
     },

@@ -1,5 +1,6 @@
 import Flatbush from "flatbush";
 import type { PlotCover } from "../../shared/cover.ts";
+import { median } from "../layout/lattice.ts";
 import { boundsOf, type Outline } from "../plots/outline.ts";
 import { forEachSpan } from "../plots/spans.ts";
 import { axesOf, type Clump, ClumpFinder } from "./clumps.ts";
@@ -24,6 +25,8 @@ const MAX_COVER_PCT = 60;
 const MAX_INFERRED_SHARE = 0.1;
 /** Of a plot's crop, the share that may be in specks, or in clumps that are centred elsewhere. */
 const MAX_STRAY_SHARE = 0.3;
+/** Where more plots than this have merged, what looks like one plant in the others is likely several. */
+const MAX_MERGED_PLOTS_SHARE = 0.8;
 
 /** Plant count, density and mean size. A plant belongs to the plot that its centroid's pixel does. */
 export function plants({ flight, plots, crop, classes, request, note }: Subject): Measurement {
@@ -46,21 +49,27 @@ export function plants({ flight, plots, crop, classes, request, note }: Subject)
       const stands = byPlot(withLeavesJoined(clumps, scale), plots);
       const isOpen = covers.map((cover) => (cover.classes[crop].percent ?? 100) <= MAX_COVER_PCT);
       const sizes = stands.flatMap((stand, plot) => (isOpen[plot] ? (typicalOf(stand)?.pixels ?? []) : []));
-      const typicalPx = sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? MIN_PLANT_PX;
+      const typicalPx = median(sizes) ?? 0;
       const speckPx = Math.min(SPECK_SHARE * typicalPx, SPECK_CM2 / gsdCm ** 2);
-      const counts = stands.map((stand, plot) => {
-        if (!isOpen[plot] || typicalPx < MIN_PLANT_PX) return null;
-        const found = stand.filter(({ pixels }) => pixels >= speckPx);
-        return countOf(found, plots[plot], covers[plot].classes[crop].pixels, scale);
-      });
+      const found = stands.map((stand) => stand.filter(({ pixels }) => pixels >= speckPx));
+      const tried = found.map((stand, plot) =>
+        isOpen[plot] ? countOf(stand, plots[plot], covers[plot].classes[crop].pixels, scale) : null,
+      );
+      const plantPx = median(found.flatMap((stand, plot) => (tried[plot] ? stand.map(({ pixels }) => pixels) : [])));
+      const isTooCoarse = plantPx !== undefined && plantPx < MIN_PLANT_PX;
+      const grown = tried.filter((count, plot) => count?.plants !== 0 && covers[plot].valid_px > 0);
+      const isClosed = !spacingPx && grown.filter((count) => !count).length > MAX_MERGED_PLOTS_SHARE * grown.length;
+      const counts = tried.map((count) => (isTooCoarse || (isClosed && count?.plants) ? null : count));
 
       const empty = counts.filter((count, plot) => !count && covers[plot].valid_px > 0).length;
-      const cause = typicalPx < MIN_PLANT_PX ? "are too few pixels across" : "have grown together";
+      const cause = isTooCoarse && !isClosed ? "are too few pixels across" : "have grown together";
       if (empty > 0) note(`Plots whose plants ${cause}, so that their counts are empty: ${empty}.`);
       if (classes[crop].name === "vegetation")
         note("This model does not tell crop from weed, so weeds count as plants.");
       if (request.plantSpacing && !spacingPx) note("The pixel size is unknown, so the plant spacing was not used.");
-      return counts.map((count, plot) => (count ? rowOf(count, covers[plot]) : [null, null, null]));
+      return counts.map((count, plot) =>
+        count && covers[plot].valid_px > 0 ? rowOf(count, covers[plot]) : [null, null, null],
+      );
     },
   };
 }

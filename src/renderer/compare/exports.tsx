@@ -2,16 +2,14 @@ import { type ReactNode, useState } from "react";
 import type { ErrorMap } from "../../shared/comparing.ts";
 import { run } from "../api/client.ts";
 import { runJob, useActiveJob } from "../api/jobs.ts";
-import { attempt } from "../app/notices.ts";
 import { useProject } from "../app/session.ts";
-import { pickPath } from "../dialogs/FilePicker.tsx";
 import { showDialog } from "../dialogs/host.tsx";
 import { Modal } from "../dialogs/Modal.tsx";
+import { PathField } from "../dialogs/PathField.tsx";
 import { announceFiles } from "../export/ExportDialog.tsx";
 import { counted, pathIn } from "../format.ts";
 import { modelTitle } from "../models/names.ts";
-import { Button } from "../widgets/Button.tsx";
-import { Checkbox, Field } from "../widgets/fields.tsx";
+import { Checkbox } from "../widgets/fields.tsx";
 import { JobProgress } from "../widgets/JobProgress.tsx";
 import type { Subject } from "./subject.ts";
 
@@ -35,8 +33,6 @@ function ExportTo({ title, about, folderName, write, close }: ExportProps & { cl
     close();
     announceFiles(`Exported ${counted(files.length, "file")} to ${folder}`, folder);
   };
-  const browse = async (): Promise<void> =>
-    setFolder((await pickPath({ title: "Export to", pick: "folder", folder: path })) ?? folder);
   return (
     <Modal
       title={title}
@@ -46,14 +42,13 @@ function ExportTo({ title, about, folderName, write, close }: ExportProps & { cl
       footer={job && <JobProgress job={job} />}
     >
       <p className="muted">{about}</p>
-      <div className="row end">
-        <div className="grow">
-          <Field label="Folder">
-            <input required spellCheck={false} value={folder} onChange={(event) => setFolder(event.target.value)} />
-          </Field>
-        </div>
-        <Button onClick={() => attempt(browse)}>Browse…</Button>
-      </div>
+      <PathField
+        required
+        label="Folder"
+        value={folder}
+        onChange={setFolder}
+        pick={{ title: "Export to", pick: "folder", folder: path }}
+      />
       <Checkbox label="Overwrite an earlier export in this folder" value={overwrite} onChange={setOverwrite} />
     </Modal>
   );

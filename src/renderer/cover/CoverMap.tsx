@@ -41,7 +41,12 @@ export function CoverMap({ flight, mask, shapes, colouring }: CoverMapProps): Re
           options={[
             { value: "photo", label: "Photo", icon: Image },
             { value: "mask", label: mask.layer?.kind === "preview" ? "Preview" : "Mask", icon: Layers },
-            { value: "plots", label: "Plot cover", icon: Grid3x3, disabled: !colouring },
+            {
+              value: "plots",
+              label: colouring?.digits === undefined ? "Plot cover" : "Plot trait",
+              icon: Grid3x3,
+              disabled: !colouring,
+            },
           ]}
           onChange={(value) => useSession.setState({ mapMode: value })}
         />

@@ -10,6 +10,7 @@ import { PlotEditor } from "../plot-editor/PlotEditor.tsx";
 import { useEditor } from "../plot-editor/state.ts";
 import { PlotsSection } from "../plots/PlotsSection.tsx";
 import { usePlotShapes } from "../plots/shapes.ts";
+import { TraitsSection } from "../traits/TraitsSection.tsx";
 import { Button } from "../widgets/Button.tsx";
 import { EmptyState, TabLayout } from "../widgets/panels.tsx";
 import { useColouring } from "./colouring.ts";
@@ -39,6 +40,7 @@ function FlightWorkspace({ flight }: { flight: FlightView }): ReactNode {
           <FlightList />
           <PlotsSection />
           <ModelSection />
+          <TraitsSection flight={flight} />
           <LayersSection mask={mask} colouring={colouring} />
         </>
       }

@@ -4,7 +4,7 @@ import type { FlightView } from "../../shared/project.ts";
 import { useProject } from "../app/session.ts";
 import { openCheck } from "../compare/state.ts";
 import { FlightDetails } from "../flights/FlightDetails.tsx";
-import { counted, formatArea, formatDate, formatPercent } from "../format.ts";
+import { counted, formatArea, formatDate } from "../format.ts";
 import { modelTitle } from "../models/names.ts";
 import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
@@ -13,15 +13,15 @@ import type { Colouring } from "./colouring.ts";
 import { CoverBreakdown } from "./CoverBreakdown.tsx";
 import { useResult } from "./result.ts";
 
-function AcrossPlots({ className, percents }: Colouring): ReactNode {
-  const seen = percents.filter((percent) => percent !== null).sort((a, b) => a - b);
+function AcrossPlots({ label, values, format }: Colouring): ReactNode {
+  const seen = values.filter((value) => value !== null).sort((a, b) => a - b);
   return (
-    <Section title={`${className} in ${counted(seen.length, "plot")}`}>
+    <Section title={`${label} in ${counted(seen.length, "plot")}`}>
       <Facts
         facts={[
-          ["Mean", formatPercent(seen.reduce((sum, percent) => sum + percent) / seen.length)],
-          ["Lowest", formatPercent(seen[0])],
-          ["Highest", formatPercent(seen[seen.length - 1])],
+          ["Mean", format(seen.reduce((sum, value) => sum + value) / seen.length)],
+          ["Lowest", format(seen[0])],
+          ["Highest", format(seen[seen.length - 1])],
         ]}
       />
     </Section>
@@ -29,12 +29,12 @@ function AcrossPlots({ className, percents }: Colouring): ReactNode {
 }
 
 export function FlightCover({ flight, colouring }: { flight: FlightView; colouring?: Colouring }): ReactNode {
-  const { plots } = useProject();
+  const { plots, hasAreas } = useProject();
   const { details, error } = useResult();
   const notes = new Set([...flight.notes, ...(plots?.notes ?? []), ...(details?.flight.notes ?? [])]);
   return (
     <>
-      <Section title={details?.onlyPlots ? "Inside the plots" : "Whole flight"}>
+      <Section title={details?.onlyPlots ? "Inside the plots" : hasAreas ? "Inside the field" : "Whole flight"}>
         {error && <Callout tone="error">{error.message}</Callout>}
         {details ? (
           <>

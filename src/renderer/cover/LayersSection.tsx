@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useProject, useSession } from "../app/session.ts";
-import { capitalised, formatCell } from "../format.ts";
+import { capitalised } from "../format.ts";
 import { RAMP } from "../../shared/ramp.ts";
 import { Checkbox, Select, Slider } from "../widgets/fields.tsx";
 import { Section, Swatch } from "../widgets/panels.tsx";
@@ -39,8 +39,8 @@ export function LayersSection({ mask, colouring }: { mask: Mask; colouring: Colo
               <Select
                 label="coloured by"
                 inline
-                value={colouring.className}
-                options={mask.classes.map(({ name }) => ({ value: name, label: name }))}
+                value={colouring.value}
+                options={colouring.choices}
                 onChange={(colourBy) => useSession.setState({ colourBy })}
               />
             </div>
@@ -49,9 +49,9 @@ export function LayersSection({ mask, colouring }: { mask: Mask; colouring: Colo
       )}
       {colouring && (
         <div className="row small muted">
-          {formatCell(colouring.range[0])}%
+          {colouring.format(colouring.range[0])}
           <span className="ramp grow" style={{ background: `linear-gradient(to right, ${RAMP.join()})` }} />
-          {formatCell(colouring.range[1])}%
+          {colouring.format(colouring.range[1])}
         </div>
       )}
     </Section>

@@ -12,7 +12,7 @@ import { measure } from "./measure.ts";
 import { useResult } from "./result.ts";
 
 const staleReasons = {
-  plots: "The plots have changed since this flight was measured. Counting them again is quick.",
+  plots: "The plots have changed since this flight was measured, or their traits have. Counting them again is quick.",
   flight: "The image or its settings have changed since it was measured.",
   model: "The model has changed since this flight was measured.",
 };

@@ -4,6 +4,7 @@ import type { CoverClass } from "../../shared/model.ts";
 import { useSession } from "../app/session.ts";
 import { formatArea, formatCell, formatPercent } from "../format.ts";
 import { OmitPlots } from "../plot-editor/OmitPlots.tsx";
+import { PlotTraits } from "../traits/PlotTraits.tsx";
 import { IconButton } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { Facts, Section } from "../widgets/panels.tsx";
@@ -15,11 +16,11 @@ import type { PlotRow } from "./rows.ts";
 /** Below this, a plot's edge is no longer just rounding to pixels. */
 const WHOLLY_SEEN_PCT = 98;
 
-function rankFacts({ index }: PlotRow, { className, percents }: Colouring): [string, string][] {
-  const own = percents[index];
+function rankFacts({ index }: PlotRow, { label, values }: Colouring): [string, string][] {
+  const own = values[index];
   if (own === null) return [];
-  const seen = percents.filter((percent) => percent !== null);
-  return [[`Rank in ${className}`, `${seen.filter((percent) => percent > own).length + 1} of ${seen.length}`]];
+  const seen = values.filter((value) => value !== null);
+  return [[`Rank in ${label}`, `${seen.filter((value) => value > own).length + 1} of ${seen.length}`]];
 }
 
 export function PlotDetails({
@@ -71,6 +72,7 @@ export function PlotDetails({
         )}
         <OmitPlots ids={[shape.properties.label]} />
       </Section>
+      {!shape.properties.leftOut && <PlotTraits traits={row.traits} />}
       {attributes.size > 0 && (
         <Section title="Attributes">
           <Facts facts={[...attributes].map(([name, cell]) => [name, formatCell(cell)])} />

@@ -5,6 +5,7 @@ import { useSession } from "../app/session.ts";
 import { capitalised, counted, formatCell, formatNumber } from "../format.ts";
 import { showBounds } from "../map/camera.ts";
 import { boundsOf } from "../plots/shapes.ts";
+import { traitTitle } from "../traits/values.ts";
 import { IconButton } from "../widgets/Button.tsx";
 import { type Column, DataTable } from "../widgets/DataTable.tsx";
 import type { PlotRow } from "./rows.ts";
@@ -51,11 +52,15 @@ function columnsOf(rows: PlotRow[], classes: CoverClass[]): Column<PlotRow>[] {
   const areas = classes.map(({ name }, index) =>
     measured(`${capitalised(name)} (m²)`, 3, (row) => row.cover?.classes[index].area_m2),
   );
+  const traits = rows[0].traits.map(({ trait }, index) =>
+    measured(traitTitle(trait), trait.digits, (row) => row.traits[index].value),
+  );
   return [
     first,
     ...percents.slice(1),
     percents[0],
     ...attributes.slice(0, 4),
+    ...traits,
     ...areas.slice(1),
     measured("Plot area (m²)", 3, (row) => row.cover?.area_m2),
     measured("Seen (%)", 1, (row) => row.cover?.seen_pct),

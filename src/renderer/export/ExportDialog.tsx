@@ -1,15 +1,16 @@
 import { type ReactNode, useState } from "react";
+import type { ExtraFiles } from "../../shared/traits.ts";
 import { runJob, useActiveJob } from "../api/jobs.ts";
 import { attempt, notify } from "../app/notices.ts";
 import { useFlight, useModel, useProject } from "../app/session.ts";
-import { pickPath } from "../dialogs/FilePicker.tsx";
 import { showDialog } from "../dialogs/host.tsx";
 import { Modal } from "../dialogs/Modal.tsx";
+import { PathField } from "../dialogs/PathField.tsx";
 import { counted, pathIn } from "../format.ts";
 import { modelTitle } from "../models/names.ts";
-import { Button } from "../widgets/Button.tsx";
+import { ExtraFileFields } from "../traits/ExtraFileFields.tsx";
 import { Callout } from "../widgets/Callout.tsx";
-import { Checkbox, Field } from "../widgets/fields.tsx";
+import { Checkbox } from "../widgets/fields.tsx";
 import { JobProgress } from "../widgets/JobProgress.tsx";
 
 const formats = [
@@ -34,20 +35,19 @@ function ExportDialog({ close }: { close: () => void }): ReactNode {
   const [chosen, setChosen] = useState(ready.map(({ id }) => id));
   const [format, setFormat] = useState<(typeof formats)[number][0][]>([]);
   const [polygons, setPolygons] = useState(true);
+  const [extras, setExtras] = useState<ExtraFiles>({});
   const [overwrite, setOverwrite] = useState(false);
   const toggled = <Item,>(items: Item[], item: Item, on: boolean): Item[] =>
     on ? [...items, item] : items.filter((each) => each !== item);
 
   const submit = async (): Promise<void> => {
     const flight = ready.map(({ id }) => id).filter((id) => chosen.includes(id));
-    const input = { project: project.path, flight, model, out, format, polygons, overwrite };
+    const input = { project: project.path, flight, model, out, format, polygons, overwrite, ...extras };
     const written = await runJob("project.export", input);
     if (!written) return;
     close();
     announceFiles(`Exported ${counted(written.files.length, "file")} to ${written.out}`, written.out);
   };
-  const browse = async (): Promise<void> =>
-    setOut((await pickPath({ title: "Export to", pick: "folder", folder: project.path })) ?? out);
 
   return (
     <Modal
@@ -65,14 +65,13 @@ function ExportDialog({ close }: { close: () => void }): ReactNode {
       {ready.length === 0 && (
         <Callout tone="warning">No flight is up to date with this model. Measure one first.</Callout>
       )}
-      <div className="row end">
-        <div className="grow">
-          <Field label="Folder">
-            <input required spellCheck={false} value={out} onChange={(event) => setOut(event.target.value)} />
-          </Field>
-        </div>
-        <Button onClick={() => attempt(browse)}>Browse…</Button>
-      </div>
+      <PathField
+        required
+        label="Folder"
+        value={out}
+        onChange={setOut}
+        pick={{ title: "Export to", pick: "folder", folder: project.path }}
+      />
       {ready.some((flight) => flight !== current) && (
         <fieldset className="row wrap">
           <legend>Flights</legend>
@@ -98,6 +97,7 @@ function ExportDialog({ close }: { close: () => void }): ReactNode {
           />
         ))}
       </fieldset>
+      <ExtraFileFields value={extras} onChange={setExtras} />
       <Checkbox label="Overwrite an earlier export in this folder" value={overwrite} onChange={setOverwrite} />
     </Modal>
   );

@@ -2,7 +2,7 @@ import type { FeatureCollection } from "geojson";
 import { type ReactNode, useMemo } from "react";
 import type { PlotShapes } from "../../shared/project.ts";
 import { useSession } from "../app/session.ts";
-import { formatPercent } from "../format.ts";
+import type { Colouring } from "../cover/colouring.ts";
 import { useZoom } from "../map/context.ts";
 import { ShapeLayer, type ShapeStyle } from "../map/ShapeLayer.tsx";
 import { RAMP, type Range } from "../../shared/ramp.ts";
@@ -10,8 +10,8 @@ import { boundsOf } from "./shapes.ts";
 
 interface PlotLayerProps {
   shapes: PlotShapes;
-  /** A percentage for each plot, and the ends of the ramp that colours them. */
-  cover?: { percents: (number | null)[]; range: Range };
+  /** A value for each plot, and the ends of the ramp that colours them. */
+  cover?: Pick<Colouring, "values" | "range" | "format" | "brief">;
   filled?: boolean;
   /** A click selects a plot, unless the map is being drawn on. */
   selectable?: boolean;
@@ -41,7 +41,7 @@ function labelStyles(range: Range | undefined, filled: boolean, sidePx: number):
     ? {
         "text-color": [
           "case",
-          [">", ["coalesce", ["get", "percent"], low], low + 0.55 * (high - low)],
+          [">", ["coalesce", ["get", "value"], low], low + 0.55 * (high - low)],
           "#10160f",
           "#fff",
         ],
@@ -53,9 +53,9 @@ function labelStyles(range: Range | undefined, filled: boolean, sidePx: number):
 function outlineStyles(range: Range | undefined, filled: boolean, widthPx: number): ShapeStyle[] {
   const [low, high] = range ?? [0, 1];
   const stops = RAMP.flatMap((colour, index) => [low + ((high - low) * index) / (RAMP.length - 1), colour]);
-  const colour = ["case", ["has", "percent"], ["interpolate", ["linear"], ["get", "percent"], ...stops], "#fff"];
+  const colour = ["case", ["has", "value"], ["interpolate", ["linear"], ["get", "value"], ...stops], "#fff"];
   return [
-    { type: "fill", paint: { "fill-color": colour, "fill-opacity": ["case", ["has", "percent"], +filled, 0] } },
+    { type: "fill", paint: { "fill-color": colour, "fill-opacity": ["case", ["has", "value"], +filled, 0] } },
     { type: "line", paint: { "line-color": "#000", "line-opacity": filled ? 0 : 0.35, "line-width": widthPx + 1 } },
     { type: "line", paint: { "line-color": filled ? "#fff" : colour, "line-width": filled ? widthPx / 2 : widthPx } },
   ] as ShapeStyle[];
@@ -63,7 +63,6 @@ function outlineStyles(range: Range | undefined, filled: boolean, widthPx: numbe
 
 export function PlotLayer({ shapes, cover, filled = false, selectable = true }: PlotLayerProps): ReactNode {
   const selectedPlot = useSession((session) => session.selectedPlot);
-  const percents = cover?.percents;
   const { outlines, labels, sideDegrees } = useMemo(() => {
     const outlines: FeatureCollection = { type: "FeatureCollection", features: [] };
     const labels: FeatureCollection = { type: "FeatureCollection", features: [] };
@@ -72,21 +71,21 @@ export function PlotLayer({ shapes, cover, filled = false, selectable = true }: 
       const bounds = boundsOf(shape);
       if (!bounds) return;
       const [west, south, east, north] = bounds;
-      const percent = percents?.[index] ?? null;
-      outlines.features.push({ ...shape, properties: percent === null ? { index } : { index, percent } });
+      const value = cover?.values[index] ?? null;
+      outlines.features.push({ ...shape, properties: value === null ? { index } : { index, value } });
       labels.features.push({
         type: "Feature",
         geometry: { type: "Point", coordinates: [(west + east) / 2, (south + north) / 2] },
         properties: {
-          percent,
-          full: shape.properties.label + (percents ? `\n${formatPercent(percent)}` : ""),
-          brief: percent === null ? shape.properties.label : `${percent.toFixed(percent < 10 ? 1 : 0)}%`,
+          value,
+          full: shape.properties.label + (cover ? `\n${cover.format(value)}` : ""),
+          brief: value === null ? shape.properties.label : cover?.brief(value),
         },
       });
       sides.push(Math.min(east - west, north - south));
     });
     return { outlines, labels, sideDegrees: sides.sort((a, b) => a - b)[sides.length >> 1] ?? 0 };
-  }, [shapes, percents]);
+  }, [shapes, cover]);
   const sidePx = (sideDegrees / 360) * 512 * 2 ** useZoom();
   const selected = useMemo(
     () => ({ ...outlines, features: outlines.features.filter((each) => each.properties?.index === selectedPlot) }),

@@ -1,0 +1,17 @@
+import type { ReactNode } from "react";
+import { capitalised } from "../format.ts";
+import { Facts, Section } from "../widgets/panels.tsx";
+import { formatTrait, type TraitValue } from "./values.ts";
+
+export function PlotTraits({ traits }: { traits: TraitValue[] }): ReactNode {
+  if (traits.length === 0) return null;
+  const isUncounted = traits.some(({ trait, value }) => trait.column === "plants" && value === null);
+  return (
+    <Section title="Traits">
+      <Facts facts={traits.map(({ trait, value }) => [capitalised(trait.title), formatTrait(trait, value)])} />
+      {isUncounted && (
+        <small className="muted">Single plants cannot be told apart here, so they are not counted.</small>
+      )}
+    </Section>
+  );
+}

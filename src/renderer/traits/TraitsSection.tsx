@@ -1,0 +1,92 @@
+import { Settings2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { FlightView } from "../../shared/project.ts";
+import { cropIndex, type TraitName, type TraitRequest } from "../../shared/traits.ts";
+import { useActiveJob } from "../api/jobs.ts";
+import { attempt } from "../app/notices.ts";
+import { useModel, useProject } from "../app/session.ts";
+import { IconButton } from "../widgets/Button.tsx";
+import { Checkbox, NumberField, Select } from "../widgets/fields.tsx";
+import { Advanced, Section } from "../widgets/panels.tsx";
+import { chooseTraits } from "./choose.ts";
+import { showHeightDialog } from "./HeightDialog.tsx";
+
+export function TraitsSection({ flight }: { flight: FlightView }): ReactNode {
+  const { path: project, plots } = useProject();
+  const { classes } = useModel();
+  const isMeasuring = Boolean(useActiveJob("project.cover", project));
+  if (!plots) return null;
+
+  const { traits = [], surface, ground, crop, plantSpacing = 0, nirBand = 0, redEdgeBand = 0 } = flight.traits;
+  const choose = (choices: TraitRequest): void =>
+    attempt(() => chooseTraits({ project, flight: flight.id, ...choices }));
+  const hasModels = Boolean(surface && ground);
+  const isOn = (name: TraitName): boolean => traits.includes(name) && (name !== "height" || hasModels);
+  const toggle = (name: TraitName, on: boolean): void => {
+    if (name === "height" && !hasModels) showHeightDialog(project, flight);
+    else choose({ traits: on ? [...traits, name] : traits.filter((each) => each !== name) });
+  };
+  const tick = (name: TraitName, label: string): ReactNode => (
+    <Checkbox label={label} value={isOn(name)} onChange={(on) => toggle(name, on)} />
+  );
+  const cropClass = classes[cropIndex(classes, crop)] ?? classes[cropIndex(classes)];
+  const hasSettings = isOn("plants") || isOn("indices");
+  return (
+    <Section title="Traits">
+      <fieldset className="stack" aria-label="Traits to measure" disabled={isMeasuring}>
+        {tick("plants", "Plant count and size")}
+        {tick("indices", "Vegetation indices")}
+        <div className="row">
+          <div className="grow">{tick("height", "Canopy height")}</div>
+          {hasModels && (
+            <IconButton
+              label="Change the height models"
+              icon={Settings2}
+              onClick={() => showHeightDialog(project, flight)}
+            />
+          )}
+        </div>
+        {traits.length > 0 && classes.length > 2 && (
+          <Select
+            label="The crop is"
+            inline
+            value={cropClass.name}
+            options={classes.slice(1).map(({ name }) => ({ value: name, label: name }))}
+            onChange={(name) => choose({ crop: name })}
+          />
+        )}
+        {hasSettings && (
+          <Advanced>
+            {isOn("plants") && (
+              <NumberField
+                label="Spacing in the row (cm)"
+                min={0}
+                value={plantSpacing}
+                onChange={(value) => choose({ plantSpacing: value })}
+              />
+            )}
+            {isOn("indices") && (
+              <>
+                <NumberField
+                  label="Near-infrared band"
+                  min={0}
+                  step={1}
+                  value={nirBand}
+                  onChange={(value) => choose({ nirBand: value })}
+                />
+                <NumberField
+                  label="Red-edge band"
+                  min={0}
+                  step={1}
+                  value={redEdgeBand}
+                  onChange={(value) => choose({ redEdgeBand: value })}
+                />
+              </>
+            )}
+            <small className="muted">0 leaves it to OrthoCover.</small>
+          </Advanced>
+        )}
+      </fieldset>
+    </Section>
+  );
+}
