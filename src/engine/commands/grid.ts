@@ -1,5 +1,4 @@
 import { fitText, type gridCommands } from "../../shared/commands/grid.ts";
-import { InputError } from "../../shared/errors.ts";
 import type { Point } from "../../shared/frame.ts";
 import { nextFirstPlot } from "../../shared/layout/edits.ts";
 import { plus } from "../../shared/layout/plane.ts";
@@ -9,10 +8,8 @@ import { writeGrid } from "../layout/grid-file.ts";
 import { blocksFrom } from "../layout/ground.ts";
 import { checkBook } from "../layout/project-book.ts";
 import { adjustFlight, editPlots, findFit } from "../layout/project-edits.ts";
-import { editLayout, inOwnCoordinates, readLayout } from "../layout/project-layout.ts";
-import { readPlots } from "../plots/plot-file.ts";
+import { editLayout, outlinesFrom, readLayout } from "../layout/project-layout.ts";
 import { existingImagePath, flightIn, flightNamed, loadProject } from "../projects/flights.ts";
-import { placedOn } from "../projects/plots.ts";
 import { projectText as text, projectView } from "../projects/view.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -45,17 +42,14 @@ export const handlers: Handlers<keyof typeof gridCommands> = {
   },
   "project.edit-plots": { run: async (input) => projectView(await editPlots(...(await flightIn(input)), input)), text },
   "project.layout": { run: async (input) => readLayout(...(await flightIn(input))) },
+  "project.outlines": { run: async (input) => outlinesFrom(...(await flightIn(input)), input.file) },
   "project.set-layout": {
     async run(input) {
       const [project, flight] = await flightIn(input);
       const edit = { ...input.layout };
       for (const kind of ["boundary", "leaveOut"] as const) {
-        if (input[kind] === "") edit[kind] = [];
-        if (!input[kind]) continue;
-        const file = await readPlots(input[kind]);
-        const placed = placedOn(project, flight, file);
-        if (placed instanceof InputError) throw placed;
-        edit[kind] = inOwnCoordinates(project, flight, file).flat();
+        const path = input[kind];
+        if (path !== undefined) edit[kind] = path ? await outlinesFrom(project, flight, path) : [];
       }
       return projectView(await editLayout(project, flight, edit));
     },

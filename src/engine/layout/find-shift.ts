@@ -1,6 +1,6 @@
 import { InputError } from "../../shared/errors.ts";
 import { type Affine, applyAffine, composeAffine, invertAffine, type Point } from "../../shared/frame.ts";
-import { lengthOf, minus, times } from "../../shared/layout/plane.ts";
+import { lengthOf, minus, plus, times } from "../../shared/layout/plane.ts";
 import type { Context } from "../commands/handler.ts";
 import type { Flight } from "../imagery/flight.ts";
 import { place } from "../map/placement.ts";
@@ -12,10 +12,11 @@ const PATCH_SIDE = 96;
 const MAX_PATCHES = 24;
 /** Detail is what differs from the mean within so many steps: plants and ruts, then alleys, but not the day's light. */
 const DETAIL_RADII = [5, 20];
-const MIN_CORRELATION = 0.1;
-/** Steps from a peak to its foot. */
-const PEAK_RADIUS = 6;
-/** By which a peak must stand above its foot and its rivals. */
+/** Below this, a dying crop, green only in its furrows, can pass for a young one half a row away. */
+const MIN_CORRELATION = 0.13;
+/** A peak is all that is joined to its top above this share of it. Between dates it is broad, as plants have grown. */
+const PEAK_LEVEL = 0.8;
+/** By which a peak must stand above its rivals. */
 const MIN_LEAD = 1.06;
 
 /** Each plane less its local mean, scaled to a variance of 1 or, if it is nearly flat, less. 0 with no imagery. */
@@ -57,32 +58,24 @@ function addCorrelations(scores: Float64Array, side: number, inner: Float32Array
   }
 }
 
-/** Where the scores peak, to a fraction of a step, unless the peak is at the edge, on a ridge or has a rival. */
+/** The middle of the scores' peak, unless it runs to the edge, as a ridge does, or has a rival. */
 function clearPeak(scores: Float64Array, side: number): Point | undefined {
   const placeOf = (index: number): Point => [index % side, Math.floor(index / side)];
-  const stepsBetween = (a: number, b: number): number => lengthOf(minus(placeOf(a), placeOf(b)));
   // Crop rows repeat, so a match one row away is nearly as good. Of such, the smaller shift is the likelier.
-  const likelihoodOf = (index: number): number =>
-    scores[index] * Math.exp(-2 * (stepsBetween(index, scores.length >> 1) / side) ** 2);
-  const isTop = (index: number): boolean =>
-    [1, side - 1, side, side + 1].every(
-      (step) => !(Math.max(scores[index - step], scores[index + step]) > scores[index]),
-    );
-  const [peak, ...others] = [...scores.keys()].filter(isTop).sort((a, b) => likelihoodOf(b) - likelihoodOf(a));
-  const best = scores[peak];
-  const isAtEdge = placeOf(peak).some((at) => at === 0 || at === side - 1);
-  const isOnRidge = scores.some(
-    (score, index) => Math.round(stepsBetween(index, peak)) === PEAK_RADIUS && score * MIN_LEAD > best,
+  const likelihoods = scores.map(
+    (score, index) => score * Math.exp(-2 * (lengthOf(minus(placeOf(index), placeOf(scores.length >> 1))) / side) ** 2),
   );
-  const hasRival = others.some(
-    (index) => stepsBetween(index, peak) > PEAK_RADIUS && likelihoodOf(index) * MIN_LEAD > likelihoodOf(peak),
-  );
-  if (isAtEdge || isOnRidge || hasRival) return undefined;
-  const refined = (stride: number): number => {
-    const [before, after] = [scores[peak - stride], scores[peak + stride]];
-    return (after - before) / (2 * (2 * best - before - after));
-  };
-  return [placeOf(peak)[0] + refined(1), placeOf(peak)[1] + refined(side)];
+  const top = likelihoods.indexOf(Math.max(...likelihoods));
+  if (!(scores[top] > MIN_CORRELATION)) return undefined;
+  const level = PEAK_LEVEL * scores[top];
+  const peak = new Set([top]);
+  for (const index of peak) {
+    if (placeOf(index).some((at) => at === 0 || at === side - 1)) return undefined;
+    for (const step of [-1, 1, -side, side]) if (scores[index + step] > level) peak.add(index + step);
+  }
+  if (likelihoods.some((each, index) => !peak.has(index) && each * MIN_LEAD > likelihoods[top])) return undefined;
+  const weight = [...peak].reduce((sum, index) => sum + scores[index] - level, 0);
+  return [...peak].map((index) => times(placeOf(index), (scores[index] - level) / weight)).reduce(plus);
 }
 
 /** The metres east and north that bring a flight onto a reference, from the detail that the two pictures share. */
@@ -118,7 +111,10 @@ export async function findShift(flight: Flight, reference: Flight, context: Pick
     patches++;
   }
   if (patches === 0) throw new InputError(`${flight.path}: it does not overlap ${reference.path}. Use one field.`);
-  const peak = Math.max(...scores) > 2 * patches * MIN_CORRELATION && clearPeak(scores, side);
+  const peak = clearPeak(
+    scores.map((sum) => sum / (2 * patches)),
+    side,
+  );
   if (peak) return times(minus(peak, [reach, reach]), stepM).map((metres) => Number(metres.toFixed(3))) as Point;
   throw new InputError(
     `${flight.path}: no clear match with ${reference.path} lies within ${MAX_SHIFT_M} m. Use a flight nearer in date, or shift it by hand.`,

@@ -22,6 +22,8 @@ const GAP_LEVEL = 0.4;
 const EQUAL_GAP = 0.8;
 /** With fewer plots in a half of the trial, its own offset is more noise than signal. */
 const MIN_PLOTS_IN_HALF = 12;
+/** Halves whose offsets differ by less than this, in pitches, show how a drill wanders rather than a turn. */
+const MIN_TURN = 0.08;
 
 interface Sampled {
   centre: Point;
@@ -87,7 +89,8 @@ function slopeOf(plots: Sampled[], axis: number, offset: number): number {
   if (halves.some(({ length }) => length < MIN_PLOTS_IN_HALF)) return 0;
   const [first, second] = halves.map((half) => gapOf(half, axis, offset)?.offset);
   const [from, to] = halves.map((half) => meanPoint(half.map(({ centre }) => centre))[towards]);
-  return first === undefined || second === undefined ? 0 : (second - first) / (to - from);
+  const drift = first === undefined || second === undefined ? 0 : second - first;
+  return Math.abs(drift) < MIN_TURN ? 0 : drift / (to - from);
 }
 
 /**

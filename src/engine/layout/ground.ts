@@ -1,14 +1,13 @@
 import type { Cell, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
 import { type Affine, type Point } from "../../shared/frame.ts";
-import { cellsOf } from "../../shared/layout/grid.ts";
 import { meanPoint } from "../../shared/layout/plane.ts";
 import { layoutProblem, type Plan, plotsOf } from "../../shared/layout/plots.ts";
 import { moveBlock } from "../../shared/layout/edits.ts";
 import type { Block } from "../../shared/layout/schema.ts";
 import { applyInverse, determinant, linearise } from "../imagery/affine.ts";
 import { type Crs, isOnEarth, localGroundCrs, pointConverter, wgs84 } from "../imagery/crs.ts";
-import type { Outline } from "../plots/outline.ts";
+import { mapOutline, type Outline } from "../plots/outline.ts";
 
 /** From a coordinate system to true metres east and north, about a place in it. */
 export function metresAbout(crs: Crs, place: Point): Affine {
@@ -33,16 +32,13 @@ export function metresAbout(crs: Crs, place: Point): Affine {
 export function laidOut(plan: Plan, metresFor: (place: Point) => Affine): { outlines: Outline[]; table: Table } {
   const toMetres = plan.blocks.map(({ corners }) => metresFor(meanPoint(corners)));
   const inMetres = { ...plan, blocks: plan.blocks.map((block, index) => moveBlock(block, toMetres[index])) };
-  const cells = new Map<Block, ReturnType<typeof cellsOf>>();
-  const divide = (block: Block): ReturnType<typeof cellsOf> =>
-    cells.get(block) ?? cells.set(block, cellsOf(block)).get(block)!;
-  const problem = layoutProblem(inMetres, divide);
+  const problem = layoutProblem(inMetres);
   if (problem) throw new InputError(problem);
-  const plots = plotsOf(inMetres, divide);
+  const plots = plotsOf(inMetres);
   const columns = [...new Set(plots.flatMap(({ attributes }) => Object.keys(attributes)))];
   return {
     outlines: plots.map(({ outline, grid }) =>
-      grid ? [[grid.ring.map((corner) => applyInverse(toMetres[grid.block], corner))]] : outline,
+      grid ? mapOutline(outline, (corner) => applyInverse(toMetres[grid.block], corner)) : outline,
     ),
     table: { columns, rows: plots.map(({ attributes }): Cell[] => columns.map((name) => attributes[name] ?? null)) },
   };

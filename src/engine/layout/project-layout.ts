@@ -11,28 +11,37 @@ import { pointConverter } from "../imagery/crs.ts";
 import { labelColumn } from "../plots/labels.ts";
 import { mapOutline, repaired } from "../plots/outline.ts";
 import { toPixels } from "../plots/placement.ts";
-import type { PlotFile } from "../plots/plot-file.ts";
+import { type PlotFile, readPlots } from "../plots/plot-file.ts";
 import { writePlots } from "../plots/vector-file.ts";
 import { imagePath } from "../projects/flights.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import { recordedGrid } from "../projects/inspection.ts";
-import { plotsPath, projectPlots, storePlots } from "../projects/plots.ts";
+import { placedOn, plotsPath, projectPlots, storePlots } from "../projects/plots.ts";
 import { addEntry, editProject } from "../projects/store.ts";
 import { unusedName } from "../tables/columns.ts";
 import { laidOut, metresAbout } from "./ground.ts";
 import { AREA_FILES, projectArea } from "./on-flight.ts";
+import { renumbering } from "./renumbering.ts";
 
 /** Beside the plots that were made from it, and in their coordinates. */
 const PLAN_FILE = "layout.json";
 const DRAWN_NAME = "Drawn on the map";
 
 /** A file's outlines in a flight's own coordinates, which for a plain photo are its pixels. */
-export function inOwnCoordinates(project: Project, flight: FlightRecord, file: PlotFile): Polygon[][] {
+function inOwnCoordinates(project: Project, flight: FlightRecord, file: PlotFile): Polygon[][] {
   const grid = recordedGrid(flight);
   const { mapFromPixel, crs } = grid;
   if (mapFromPixel && (!crs || !file.crs || file.crs.isSame(crs))) return file.outlines;
   const inPixels = toPixels(file, grid, imagePath(project, flight));
   return mapFromPixel ? inPixels.map((each) => mapOutline(each, (at) => applyAffine(mapFromPixel, at))) : inPixels;
+}
+
+/** The polygons of a user's file, in a flight's own coordinates. Some must lie on it. */
+export async function outlinesFrom(project: Project, flight: FlightRecord, path: string): Promise<Polygon[]> {
+  const file = await readPlots(path);
+  const placed = placedOn(project, flight, file);
+  if (placed instanceof InputError) throw placed;
+  return inOwnCoordinates(project, flight, file).flat();
 }
 
 async function readPlan(project: Project, flight: FlightRecord): Promise<Plan> {
@@ -68,16 +77,28 @@ export async function readLayout(project: Project, flight: FlightRecord): Promis
   return { ...(await readPlan(project, flight)), ...(await readAreas(project, flight)) };
 }
 
-function savePlan(project: Project, flight: FlightRecord, plan: Plan): Promise<Project> {
+async function savePlan(project: Project, flight: FlightRecord, plan: Plan): Promise<Project> {
   const { crs } = recordedGrid(flight);
   const metresFor = (place: Point): ReturnType<typeof metresAbout> =>
     crs ? metresAbout(crs, place) : frameFromOwn(flight.placement);
   const { outlines, table } = laidOut(plan, metresFor);
   if (outlines.length === 0) return editProject(project.folder, (current) => void (current.plots = null));
   const name = project.plots?.name ?? DRAWN_NAME;
-  return storePlots(project, { path: name, crs, outlines, table, notes: [] }, name, (folder) =>
+  const before = project.flights.some(({ omitted }) => omitted.length > 0) && (await projectPlots(project));
+  const stored = await storePlots(project, { path: name, crs, outlines, table, notes: [] }, name, (folder) =>
     writeFileSync(join(folder, PLAN_FILE), JSON.stringify(plan)),
   );
+  if (!before) return stored;
+  // A note on a plot is about its ground, so it follows the plot to its new number.
+  const old = { table: before.table, outlines: inOwnCoordinates(project, flight, before) };
+  const idAfter = renumbering(old, { outlines, table });
+  const followed = ({ plot, note }: FlightRecord["omitted"][0]): FlightRecord["omitted"] => {
+    const id = idAfter(plot);
+    return id === undefined ? [] : [{ plot: id, note }];
+  };
+  return editProject(project.folder, ({ flights }) => {
+    for (const each of flights) each.omitted = each.omitted.flatMap(followed);
+  });
 }
 
 function saveAreas(project: Project, flight: FlightRecord, areas: Omit<TrialLayout, keyof Plan>): Promise<Project> {

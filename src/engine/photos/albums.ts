@@ -6,7 +6,7 @@ import { InputError } from "../../shared/errors.ts";
 import type { AlbumView } from "../../shared/project.ts";
 import { isFolder, writeResult } from "../files/result.ts";
 import { openRaster } from "../imagery/raster.ts";
-import type { JoinedBook } from "../plots/field-book.ts";
+import type { BookMatch } from "../../shared/commands/grid.ts";
 import { flightDate } from "../projects/flight-date.ts";
 import { type AlbumRecord, newId, type Project } from "../projects/format.ts";
 import { portablePath } from "../projects/inspection.ts";
@@ -117,7 +117,7 @@ export async function albumBook(
   project: Project,
   { book }: AlbumRecord,
   photos: string[],
-): Promise<JoinedBook | undefined> {
+): Promise<BookMatch | undefined> {
   if (book) return joinByFileName(photos, join(entryFolder(project, "photos", book.id), book.name), book.key);
   const ofPlots = bookSource(project)?.fieldBook;
   try {

@@ -1,13 +1,14 @@
+import type { BookMatch } from "../../shared/commands/grid.ts";
 import { basename, join, parse } from "node:path";
 import type { ClassCover, Table } from "../../shared/cover.ts";
-import { type JoinedBook, joinFieldBook } from "../plots/field-book.ts";
+import { joinFieldBook } from "../plots/field-book.ts";
 import { bookColumns, columnHolding } from "../plots/field-map.ts";
 import { idOf } from "../tables/cells.ts";
 import { sideBySide } from "../tables/columns.ts";
 import { writeCsv, writeXlsx } from "../tables/write.ts";
 
 /** Joins a field book whose `key` column, or likeliest one, holds the photos' file names, with or without extension. */
-export async function joinByFileName(photos: string[], fieldBook: string, key?: string): Promise<JoinedBook> {
+export async function joinByFileName(photos: string[], fieldBook: string, key?: string): Promise<BookMatch> {
   const forms = photos.map((path) => [basename(path), parse(path).name]);
   const column = key ?? (await columnHolding(fieldBook, forms.flat(), "the photos' file names"));
   const held = (await bookColumns(fieldBook)).filter(({ name }) => name.toLowerCase() === column.toLowerCase());

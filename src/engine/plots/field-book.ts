@@ -1,19 +1,9 @@
+import type { BookMatch } from "../../shared/commands/grid.ts";
 import type { Cell, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
 import { NeedsAnswer } from "../../shared/question.ts";
 import { idOf, withNumbers } from "../tables/cells.ts";
 import { type FoundTable, readSheets, type Sheet, tableOf } from "../tables/read.ts";
-
-export interface JoinedBook {
-  /** A row for each plot, empty where the book has none. */
-  table: Table;
-  /** The book's column and the plots' attribute that were joined. */
-  key: { column: string; attribute: string };
-  plotsWithoutRow: string[];
-  rowsWithoutPlot: string[];
-  repeated: string[];
-  notes: string[];
-}
 
 interface Candidate {
   book: FoundTable;
@@ -36,7 +26,7 @@ function isSameName(column: string, attribute: string): boolean {
 }
 
 /** `key` is a name that both sides have, or `BOOK_COLUMN=PLOT_ATTRIBUTE`. `SHEET!` before it chooses a sheet. */
-export async function joinFieldBook(path: string, plots: Table, key?: string): Promise<JoinedBook> {
+export async function joinFieldBook(path: string, plots: Table, key?: string): Promise<BookMatch> {
   const sheets = await readSheets(path);
   const named = sheets.find(({ name }) => name && key?.startsWith(`${name}!`));
   const { book, sheet, column, attribute } = named

@@ -39,13 +39,8 @@ export function RingDrawing({ onDone, onCancel, corners, colour = "#fff", childr
   const [pointer, setPointer] = useState<Point | null>(null);
   useEffect(() => {
     map.getContainer().classList.add("drawing");
-    map.doubleClickZoom.disable();
     map.getCanvas().focus();
-    return () => {
-      map.getContainer().classList.remove("drawing");
-      // The click that ends a drawing may be the first half of a double click.
-      setTimeout(() => map.doubleClickZoom.enable());
-    };
+    return () => map.getContainer().classList.remove("drawing");
   }, [map]);
 
   const close = (ring: Point[]): void => {
@@ -60,6 +55,7 @@ export function RingDrawing({ onDone, onCancel, corners, colour = "#fff", childr
     else setPlaced([...placed, point]);
   };
   useMapEvent("click", ({ lngLat }) => place(lngLat.toArray()));
+  useMapEvent("dblclick", (event) => event.preventDefault());
   useMapEvent("mousemove", ({ lngLat }) => setPointer(lngLat.toArray()));
   useMapEvent("mouseout", () => setPointer(null));
   useKeys(({ key, target }) => {

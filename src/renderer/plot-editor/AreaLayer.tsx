@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from "react";
-import { applyAffine, type Point } from "../../shared/frame.ts";
+import { applyAffine, mapFromPixel, type Point } from "../../shared/frame.ts";
 import { frameFromOwn } from "../../shared/layout/plane.ts";
 import { convertLayout } from "../../shared/layout/plots.ts";
 import type { Polygon } from "../../shared/polygons.ts";
@@ -11,7 +11,7 @@ import { type MapPlane, planeOver } from "./map-plane.ts";
 
 export const areaColours = { boundary: "#56b4e9", leaveOut: "#ff8a5c" };
 
-const shade: ShapeStyle = { type: "fill", paint: { "fill-color": "#111", "fill-opacity": 0.55 } };
+export const shade: ShapeStyle = { type: "fill", paint: { "fill-color": "#111", "fill-opacity": 0.55 } };
 const boundaryStyles: ShapeStyle[] = [{ type: "line", paint: { "line-color": areaColours.boundary, "line-width": 2 } }];
 const leaveOutStyles: ShapeStyle[] = [
   shade,
@@ -23,9 +23,9 @@ export function Areas(props: { boundary: Polygon[]; leaveOut: Polygon[]; plane: 
   const { boundary, leaveOut, plane } = props;
   const { placement } = useMap().flight;
   const shapes = useMemo(() => {
-    const { width, height, frameFromPixel } = placement;
+    const { width, height } = placement;
     const edge = [0, 1, 1, 0, 0].map((x, at): Point =>
-      applyAffine(frameFromPixel, [x * width, at === 2 || at === 3 ? height : 0]),
+      plane.toMetres(mapFromPixel(placement, [x * width, at === 2 || at === 3 ? height : 0])),
     );
     const outside = [
       [edge, ...boundary.map(([ring]) => ring)],

@@ -84,8 +84,8 @@ function Sizes({ block, ...fields }: FieldsProps & { block: Block }): ReactNode 
   const size = `${formatNumber(length, 2)} × ${formatNumber(width, 2)} m`;
   return (
     <Section title="Plot size" corner={<span className="muted plot-size">{size}</span>}>
-      <Amount {...fields} name="rowAlley" label="Alley between rows (m)" />
-      <Amount {...fields} name="columnAlley" label="Alley between columns (m)" />
+      <Amount {...fields} name="rowAlley" label="Alley, row to row (m)" />
+      <Amount {...fields} name="columnAlley" label="Alley within a row (m)" />
       <Amount {...fields} name="plotLength" label="Length (m)" placeholder={lengthM.toFixed(2)} />
       <Amount {...fields} name="plotWidth" label="Width (m)" placeholder={widthM.toFixed(2)} />
       {overlaps && <small className="warning-text">At this size the plots overlap.</small>}

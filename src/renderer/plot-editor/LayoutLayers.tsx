@@ -5,7 +5,7 @@ import { boxOf, meanPoint } from "../../shared/layout/plane.ts";
 import type { LaidPlot } from "../../shared/layout/plots.ts";
 import { useMap, useZoom } from "../map/context.ts";
 import { ShapeLayer, type ShapeStyle } from "../map/ShapeLayer.tsx";
-import { Areas } from "./AreaLayer.tsx";
+import { Areas, shade } from "./AreaLayer.tsx";
 import { type MapPlane, planeOver, usePlane } from "./map-plane.ts";
 import { chosenPlots } from "./selection.ts";
 import { useEditor } from "./state.ts";
@@ -28,11 +28,15 @@ const labelStyle: ShapeStyle = {
   layout: {
     "text-field": ["get", "id"],
     "text-font": ["Inter SemiBold", "Inter Variable"],
-    "text-size": 11.5,
+    "text-size": 12,
     "text-padding": 3,
-    "symbol-sort-key": ["get", "order"],
   },
-  paint: { "text-color": "#fff", "text-halo-color": "rgba(0,0,0,0.85)", "text-halo-width": 1.5 },
+  paint: {
+    "text-color": "#fff",
+    "text-halo-color": "rgba(0,0,0,0.85)",
+    "text-halo-width": 1.25,
+    "text-halo-blur": 0.5,
+  },
 };
 
 /** Whole rows and columns at even steps, so that what is left still shows the grid. */
@@ -55,9 +59,9 @@ export function Outlines({ plots, plane, colour = "#fff", fill = 0, live = false
   const zoom = useZoom();
   const { shapes, labels, sideM } = useMemo(() => {
     const drawn = (live ? thinned(plots) : plots).filter(({ outline }) => outline.length > 0);
-    const features = drawn.map(({ id, outline }, order): FeatureCollection["features"][0] => ({
+    const features = drawn.map(({ id, outline }): FeatureCollection["features"][0] => ({
       type: "Feature",
-      properties: { id, order },
+      properties: { id },
       geometry: { type: "Point", coordinates: plane.toMap(meanPoint(outline[0][0].slice(1))) },
     }));
     return {
@@ -85,10 +89,11 @@ export function LayoutLayers(): ReactNode {
     () => new Set(isShifting ? plots.keys() : chosenPlots(plots, selection)),
     [plots, selection, isShifting],
   );
-  const [resting, omitted] = useMemo(() => {
+  const resting = useMemo(() => plots.filter((_, at) => !chosen.has(at)), [plots, chosen]);
+  const omitted = useMemo(() => {
     const ids = new Set(flight.omitted.map(({ plot }) => plot));
-    return [plots.filter((_, at) => !chosen.has(at)), plots.filter(({ id }) => ids.has(id))];
-  }, [plots, chosen, flight.omitted]);
+    return plane.shapesOf(plots.filter(({ id }) => ids.has(id)).map(({ outline }) => outline));
+  }, [plots, plane, flight.omitted]);
   const shown = draft?.plots ?? plots;
   const moving = useMemo(() => shown.filter((_, at) => chosen.has(at)), [shown, chosen]);
   const draftShift = draft?.shifts[flight.id];
@@ -99,7 +104,7 @@ export function LayoutLayers(): ReactNode {
     <>
       <Areas boundary={boundary} leaveOut={leaveOut} plane={movingPlane} />
       <Outlines plots={resting} plane={plane} />
-      <Outlines plots={omitted} plane={plane} colour="#111" fill={0.6} />
+      <ShapeLayer slot="plots" data={omitted} styles={[shade]} />
       <Outlines plots={moving} plane={movingPlane} colour={SELECTED_COLOUR} fill={fill} live={draft !== null} />
     </>
   );

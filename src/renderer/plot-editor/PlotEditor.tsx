@@ -1,5 +1,5 @@
 import "./plot-editor.css";
-import { Ban, Check, Grid3x3, LandPlot, Magnet, MousePointer2, Move, Pentagon, Trash2 } from "lucide-react";
+import { Ban, Check, FileInput, Grid3x3, LandPlot, Magnet, MousePointer2, Move, Pentagon, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { applyAffine, invertAffine, type Point } from "../../shared/frame.ts";
 import { lengthOf, minus } from "../../shared/layout/plane.ts";
@@ -13,7 +13,7 @@ import { MapView } from "../map/MapView.tsx";
 import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { Section, TabLayout } from "../widgets/panels.tsx";
-import { changeSelection, fitToRows } from "./actions.ts";
+import { addAreasFromFile, changeSelection, fitToRows } from "./actions.ts";
 import { BlockPanel, NewGridPanel } from "./GridPanel.tsx";
 import { LayoutLayers } from "./LayoutLayers.tsx";
 import { areaNames, LayoutList } from "./LayoutList.tsx";
@@ -69,6 +69,7 @@ function useLayout(flight: FlightView): boolean {
 }
 
 function Details({ flight }: { flight: FlightView }): ReactNode {
+  const { path } = useProject();
   const { tool, selection } = useEditor();
   const hasMetres = flight.placement.gsdCm !== null;
   if (tool === "grid") return <NewGridPanel />;
@@ -78,6 +79,11 @@ function Details({ flight }: { flight: FlightView }): ReactNode {
       <Section title={tool === "plot" ? "Free plot" : areaNames[tool]}>
         <p>{outlineHelp[tool]}</p>
         <p className="muted">Draw inside one that is there to cut a hole in it. Backspace takes a corner back.</p>
+        {tool !== "plot" && (
+          <Button icon={FileInput} onClick={() => attempt(() => addAreasFromFile(path, flight, tool))}>
+            Add from a file…
+          </Button>
+        )}
       </Section>
     );
   }

@@ -28,7 +28,7 @@ export function Keys(): ReactNode {
           ["Move 2 cm", "Arrows"],
           ["Move 20 cm", "Shift + arrows"],
           ["Turn", "[ and ]"],
-          ["Next, last plot", "Page Down, Up"],
+          ["Next plot", "Page Down"],
           ["Select more", "Ctrl + click"],
           ["Select all", "Ctrl + A"],
           ["Undo", "Ctrl + Z"],
@@ -47,6 +47,13 @@ export function PlotPanel(props: { chosen: number[]; scope?: Scope; hasMetres: b
   const resize = (lengthM?: number, widthM?: number): void => {
     if (lengthM || widthM) commit(changePlots(layout, plots, chosen, resizedTo(lengthM, widthM)));
   };
+  const widen = (to: Scope | "block" | ""): void => {
+    select(
+      grid && to === "block" ? { kind: "block", index: grid.block } : selectionAround(plots, chosen[0], to as Scope),
+    );
+    // The arrow keys should now move the selection, not go through these buttons.
+    document.querySelector<HTMLElement>(".map canvas")?.focus();
+  };
   const heading = box ? (90 - (box.angle * 180) / Math.PI) % 180 : 0;
   return (
     <Section title={scope || chosen.length === 1 ? title : counted(chosen.length, "plot")}>
@@ -55,13 +62,7 @@ export function PlotPanel(props: { chosen: number[]; scope?: Scope; hasMetres: b
           label="Select"
           value={scope ?? ""}
           options={(["plot", "row", "column", "block"] as const).map((value) => ({ value, label: capitalised(value) }))}
-          onChange={(value) =>
-            select(
-              value === "block"
-                ? { kind: "block", index: grid.block }
-                : selectionAround(plots, chosen[0], value || "plot"),
-            )
-          }
+          onChange={widen}
         />
       )}
       {!grid && chosen.length === 1 && (

@@ -2,11 +2,14 @@ import { fitText } from "../../shared/commands/grid.ts";
 import type { Affine, Point } from "../../shared/frame.ts";
 import { fitEdit, nextFirstPlot, turnAbout } from "../../shared/layout/edits.ts";
 import { isConvex } from "../../shared/layout/grid.ts";
+import { frameFromOwn, transformed } from "../../shared/layout/plane.ts";
 import type { Block, GridSettings } from "../../shared/layout/schema.ts";
 import { withRing } from "../../shared/polygons.ts";
 import type { FlightView } from "../../shared/project.ts";
 import { run } from "../api/client.ts";
+import { fileKinds } from "../app/files.ts";
 import { notify, whileBusy } from "../app/notices.ts";
+import { pickPath } from "../dialogs/FilePicker.tsx";
 import { boxRound, changeSelected, chosenPlots } from "./selection.ts";
 import { commit, saved, useEditor } from "./state.ts";
 
@@ -24,9 +27,9 @@ export function addBlock(corners: Point[]): void {
 /** Changes a block, and the settings that the next one starts from. */
 export function setBlock(index: number, change: Partial<GridSettings>): void {
   const { layout } = useEditor.getState();
+  if (index >= layout.blocks.length) return;
   const isRedivided = change.rows !== undefined || change.columns !== undefined;
   const { corners, changes, ...settings } = { ...layout.blocks[index], ...change };
-  if (!corners) return;
   useEditor.setState({ settings: { ...settings, firstPlot: undefined } });
   commit({ blocks: layout.blocks.with(index, { ...settings, corners, changes: isRedivided ? {} : changes }) });
 }
@@ -49,6 +52,20 @@ export function addFreePlot(ring: Point[]): void {
 
 export function addArea(kind: "boundary" | "leaveOut", ring: Point[]): void {
   commit({ [kind]: withRing(useEditor.getState().layout[kind], ring) });
+}
+
+export async function addAreasFromFile(
+  project: string,
+  flight: FlightView,
+  kind: "boundary" | "leaveOut",
+): Promise<void> {
+  const file = await pickPath({ ...fileKinds.plots, title: "Choose outlines" });
+  if (!file) return;
+  const added = transformed(
+    await run("project.outlines", { project, flight: flight.id, file }),
+    frameFromOwn(flight.placement),
+  );
+  commit({ [kind]: [...useEditor.getState().layout[kind], ...added] }, null);
 }
 
 export function changeSelection(change: Affine | null): void {

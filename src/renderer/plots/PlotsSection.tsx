@@ -1,4 +1,4 @@
-import { FileInput, Grid3x3, PencilRuler, Sheet, Trash2, X } from "lucide-react";
+import { FileInput, Grid3x3, LandPlot, PencilRuler, Sheet, Trash2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { run } from "../api/client.ts";
 import { rememberProject } from "../api/queries.ts";
@@ -44,6 +44,9 @@ export function PlotsSection(): ReactNode {
           Click four corners, or add a shapefile, GeoPackage, GeoJSON or KML. Without plots you get the whole flight’s
           cover.
         </small>
+        <Button icon={LandPlot} onClick={() => openEditor(project, view.hasAreas ? "select" : "boundary")}>
+          {view.hasAreas ? "Edit the boundary" : "Draw a boundary"}
+        </Button>
       </Section>
     );
   }

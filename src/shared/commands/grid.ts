@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Table } from "../cover.ts";
 import type { Affine, Point } from "../frame.ts";
 import { gridSettings, layoutSchema, type TrialLayout } from "../layout/schema.ts";
+import type { Polygon } from "../polygons.ts";
 import type { ProjectView } from "../project.ts";
 import { coverCommands } from "./cover.ts";
 import { declareCommand, overwriteInput, returns } from "./declare.ts";
@@ -117,6 +118,14 @@ export const gridCommands = {
     positionals: ["project", "flight"],
     input: z.strictObject(flightInput),
     output: returns<TrialLayout>(),
+  }),
+  "project.outlines": declareCommand({
+    summary: "Give a file's polygons in a flight's coordinates, as `project set-layout` takes them",
+    example: "potatoes june field.kml",
+    runsIn: "server",
+    positionals: ["project", "flight", "file"],
+    input: z.strictObject({ ...flightInput, file: z.string().describe("A shapefile, GeoPackage, GeoJSON or KML") }),
+    output: returns<Polygon[]>(),
   }),
   "project.set-layout": declareCommand({
     summary: "Replace parts of what `project layout` gives, or read the boundary or areas to leave out from files",

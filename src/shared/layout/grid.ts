@@ -77,9 +77,8 @@ function numbering(block: Block, x: number, y: number): Pick<GridCell, "rank" | 
   return { rank: line * count + (serpentine && line % 2 ? count - 1 - step : step), row: row + 1, column: column + 1 };
 }
 
-/** A block's plots in the order of their numbers, less those that were deleted. */
-export function cellsOf(block: Block): GridCell[] {
-  const { corners, rows, columns, plotLength, plotWidth, insetAlong, insetAcross, changes } = block;
+function divide(block: Block): GridCell[] {
+  const { corners, rows, columns, plotLength, plotWidth, insetAlong, insetAcross } = block;
   const [a, b, c, d] = corners;
   const at = ([u, v]: Point): Point => between(between(a, b, u), between(d, c, u), v);
   const { along } = roomIn(block);
@@ -100,8 +99,6 @@ export function cellsOf(block: Block): GridCell[] {
 
   const cells: GridCell[] = [];
   for (let place = 0; place < rows * columns; place++) {
-    const change = changes[place];
-    if (change === null) continue;
     const cell = [place % columns, Math.floor(place / columns)];
     let ring = CORNER_SIDES.map((sides) => pointIn(cell, sides));
     const axes = [spanOfRow(ring as Block["corners"], 0.5), spanOfColumn(ring as Block["corners"], 0.5)];
@@ -112,8 +109,24 @@ export function cellsOf(block: Block): GridCell[] {
       const width = plotWidth === undefined ? room[1 - along] : plotWidth - 2 * insetAcross;
       ring = CORNER_SIDES.map(([x, y]) => applyAffine(frame, [(x - 0.5) * length, (y - 0.5) * width]));
     }
-    if (change) ring = ring.map((corner) => applyAffine(within(frame, change), corner));
     cells.push({ place, frame, ring, ...numbering(block, cell[0], cell[1]) });
   }
   return cells.sort((first, second) => first.rank - second.rank);
+}
+
+/** So that dragging one plot of thousands does not divide its block again. Layouts are never changed in place. */
+const divided = new WeakMap<Block["corners"], { settings: string; cells: GridCell[] }>();
+
+/** A block's plots in the order of their numbers, as they were changed by hand, less those that were deleted. */
+export function cellsOf(block: Block): GridCell[] {
+  const settings = JSON.stringify({ ...block, changes: null });
+  const known = divided.get(block.corners);
+  const cells = known?.settings === settings ? known.cells : divide(block);
+  divided.set(block.corners, { settings, cells });
+  return cells
+    .filter(({ place }) => block.changes[place] !== null)
+    .map((cell) => {
+      const change = block.changes[cell.place];
+      return change ? { ...cell, ring: cell.ring.map((at) => applyAffine(within(cell.frame, change), at)) } : cell;
+    });
 }

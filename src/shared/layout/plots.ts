@@ -7,7 +7,7 @@ import type { Block, FreePlot, LayoutEdit, TrialLayout } from "./schema.ts";
 export interface LaidPlot extends FreePlot {
   id: string;
   /** Absent for a free plot, whose place among all plots is its place in the layout's `plots`. */
-  grid?: GridCell & { block: number };
+  grid?: Omit<GridCell, "rank" | "ring"> & { block: number };
 }
 
 export type Plan = Pick<TrialLayout, "idColumn" | "blocks" | "plots">;
@@ -20,27 +20,27 @@ export function firstNumbers(blocks: Block[]): number[] {
   });
 }
 
-/** The free plots, then each block's. `divide` takes the place of `cellsOf` where the layout is not in metres. */
-export function plotsOf({ idColumn, blocks, plots }: Plan, divide = cellsOf): LaidPlot[] {
+/** The free plots, then each block's. Blocks are in metres. */
+export function plotsOf({ idColumn, blocks, plots }: Plan): LaidPlot[] {
   const firsts = firstNumbers(blocks);
   const gridded = blocks.flatMap((each, block) =>
-    divide(each).map((cell): LaidPlot => {
-      const { row, column, rank, ring } = cell;
+    cellsOf(each).map((cell): LaidPlot => {
+      const { place, frame, row, column, rank, ring } = cell;
       const id = firsts[block] + rank;
       const attributes: Record<string, Cell> = { [idColumn]: id, row, column };
       if (blocks.length > 1) attributes.block = block + 1;
-      return { id: String(id), outline: [[ring]], attributes, grid: { ...cell, block } };
+      return { id: String(id), outline: [[ring]], attributes, grid: { place, frame, row, column, block } };
     }),
   );
   return [...plots.map((plot) => ({ ...plot, id: String(plot.attributes[idColumn] ?? "") })), ...gridded];
 }
 
 /** Why a layout cannot be kept, and the cure. Its blocks are in metres. */
-export function layoutProblem(plan: Plan, divide = cellsOf): string | undefined {
+export function layoutProblem(plan: Plan): string | undefined {
   const problem = plan.blocks.map(blockProblem).find(Boolean);
   if (problem) return problem;
   const seen = new Set<string>();
-  const repeated = plotsOf(plan, divide).find(({ id }) => seen.has(id) || !seen.add(id));
+  const repeated = plotsOf(plan).find(({ id }) => seen.has(id) || !seen.add(id));
   return repeated && `Two plots would be called "${repeated.id}". Give another name, or another first number.`;
 }
 
