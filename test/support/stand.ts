@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import { expect } from "vitest";
 import { gdal } from "../../src/engine/gdal.ts";
 import { COLOURS, NORTH, ringOf, WEST, writeOutlines } from "./rasters.ts";
+import { csvRecords } from "./tables.ts";
 
 /** 12 m by 8 m in pixels of 1 cm, as three by two plots that abut. */
 export const STAND = { width: 1200, height: 800, plotPx: 400, transform: [WEST, 0.01, 0, NORTH, 0, -0.01] };
@@ -35,7 +37,7 @@ function plantAt(column, row) {
   return { x, y, plot, radius: 6 + 6 * scatter(x, y), turn: 7 * scatter(y, x), heightM: 0.2 + 0.1 * plot };
 }
 
-export const planted = Array.from({ length: 30 * 20 }, (_, i) => plantAt(i % 30, Math.floor(i / 30))).filter(Boolean);
+const planted = Array.from({ length: 30 * 20 }, (_, i) => plantAt(i % 30, Math.floor(i / 30))).filter(Boolean);
 
 /** A lobed crown, and one leaf whose stalk does not show. */
 function plantCovering(x, y) {
@@ -73,4 +75,16 @@ export function writeStand(folder) {
     surface: writeBands(join(folder, "dsm.tif"), (x, y) => [surfaceAt(x, y)]),
     ground: writeBands(join(folder, "dtm.tif"), (x, y) => [groundAt(25 * x - 50, 25 * y - 50)], coarse),
   };
+}
+
+/** One column of a result's `plots.csv`, with null for an empty cell. */
+export const columnOf = ({ out }, name) =>
+  csvRecords(join(out, "plots.csv")).map((row) => (row[name] === "" ? null : Number(row[name])));
+
+export const plantedCounts = [0, 1, 2, 3, 4, 5].map((plot) => planted.filter((each) => each.plot === plot).length);
+export const plantedHeightsM = [0, 1, 2, 3, 4, 5].map((plot) => planted.find((each) => each.plot === plot).heightM);
+
+export function expectWithin(share, found, expected) {
+  expect(found).toHaveLength(expected.length);
+  for (const [i, value] of expected.entries()) expect(Math.abs(found[i] / value - 1)).toBeLessThanOrEqual(share);
 }

@@ -13,6 +13,7 @@ import { stampOf, versionOf } from "../projects/fingerprint.ts";
 import { flightStamp } from "../projects/inspection.ts";
 import { readModelFile } from "../segmentation/model-file.ts";
 import { writeCsv } from "../tables/write.ts";
+import { traitRequests } from "../traits/requests.ts";
 import { inTurn } from "./in-turn.ts";
 
 /** Part of each flight's result, so it is there if and only if all the rest is. */
@@ -30,7 +31,16 @@ function receiptIn(folder: string): Receipt | null {
 
 /** Of every setting that shapes a result, and of any file that one of them names. */
 function settingsVersion(input: CommandInput<"queue">): string {
-  const { images: _, out: _out, overwrite: _overwrite, device: _device, threads: _threads, model, ...shaping } = input;
+  const {
+    images: _,
+    surface: _surface,
+    out: _out,
+    overwrite: _overwrite,
+    device: _device,
+    threads: _threads,
+    model,
+    ...shaping
+  } = input;
   const files = Object.values(shaping)
     .flat()
     .filter((value) => typeof value === "string");
@@ -45,6 +55,7 @@ export async function runQueue(input: CommandInput<"queue">, context: Context): 
   const options = flightOptionsSchema.parse(input);
   const common = settingsVersion(input);
   const names = flightNames(images);
+  const traits = traitRequests(input, images.length);
   // A plots.csv that no queue wrote is the user's own.
   const overwrite = input.overwrite || names.some((name) => receiptIn(join(out, name)));
   const flights: CommandOutput<"queue">["flights"] = [];
@@ -52,7 +63,7 @@ export async function runQueue(input: CommandInput<"queue">, context: Context): 
   const tasks = names.map((name, index) => {
     const image = images[index];
     const folder = join(out, name);
-    const version = versionOf(common, flightStamp(image, []));
+    const version = versionOf(common, flightStamp(image, []), stampOf(input.surface?.slice(index, index + 1) ?? []));
     const receipt = receiptIn(folder);
     const isDone = receipt?.version === version;
     const run = async (own: Context): Promise<void> => {
@@ -60,7 +71,11 @@ export async function runQueue(input: CommandInput<"queue">, context: Context): 
         writeFileSync(join(staging, RECEIPT), JSON.stringify({ version, table } satisfies Receipt));
       const { table } = isDone
         ? receipt
-        : await runCover([{ image, name, options }], { ...settings, out: folder }, { ...own, writeBeside });
+        : await runCover(
+            [{ image, name, options, traits: traits[index] }],
+            { ...settings, out: folder },
+            { ...own, writeBeside },
+          );
       if (table) tables.push(table);
       flights.push({ name, state: isDone ? "skipped" : "measured" });
     };

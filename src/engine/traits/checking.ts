@@ -14,5 +14,5 @@ export async function checkTraits(image: string, options: FlightOptions, request
   using resources = new DisposableStack();
   if (nirBand || redEdgeBand) spectralBands({ flight, request, resources, note() {} });
   if (surface && ground) resources.use(await openHeightModel(request, flight.grid));
-  else if (model) resources.use(await openElevation(model, flight.grid, heightUnit));
+  else if (model) resources.use(await openElevation(model, surface ? "surface" : "ground", flight.grid, heightUnit));
 }

@@ -20,11 +20,17 @@ const [LOWEST_M, HIGHEST_M] = [-500, 9000];
 
 /** A surface or ground model, seen through a flight's pixels. */
 export interface Elevation extends Disposable {
-  /** In metres, interpolated at the pixels' centres; NaN where the model has no value. */
+  /** In metres, at the pixels' centres; NaN where the model has no value. */
   read(window: Window, size?: Size): Promise<Float32Array>;
 }
 
-export async function openElevation(path: string, onto: Grid, givenUnit?: HeightUnit): Promise<Elevation> {
+/** Ground is smooth, and is interpolated. A surface is not, since that would pull the rims of plants down to the soil. */
+export async function openElevation(
+  path: string,
+  kind: "surface" | "ground",
+  onto: Grid,
+  givenUnit?: HeightUnit,
+): Promise<Elevation> {
   using opening = new DisposableStack();
   const dataset = opening.adopt(openRaster(path), (opened) => opened.close());
   const band = dataset.bands.get(1);
@@ -51,7 +57,8 @@ export async function openElevation(path: string, onto: Grid, givenUnit?: Height
     filler === undefined || filler === Math.fround(band.noDataValue ?? NaN) ? [] : ["-srcnodata", `${filler}`];
   const systems = own.crs && onto.crs ? ["-s_srs", own.crs.toWKT(), "-t_srs", onto.crs.toWKT()] : ["-to", "SRC_SRS="];
   // With a fixed scale, a pixel's value does not depend on the window that it is read in.
-  const resampling = "-r bilinear -wo XSCALE=1 -wo YSCALE=1 -et 0.001 -ovr NONE".split(" ");
+  const resampling =
+    `-r ${kind === "ground" ? "bilinear" : "near"} -wo XSCALE=1 -wo YSCALE=1 -et 0.001 -ovr NONE`.split(" ");
   const options = [...systems, ...nodata, ...resampling, "-novshift", "-dstnodata", "nan", "-wo", "INIT_DEST=NO_DATA"];
   const resources = opening.move();
   return {

@@ -19,8 +19,8 @@ export async function openHeightModel(request: TraitRequest, grid: Grid): Promis
     );
   }
   using opening = new DisposableStack();
-  const surface = opening.use(await openElevation(surfacePath, grid, heightUnit));
-  const ground = opening.use(await openElevation(groundPath, grid, heightUnit));
+  const surface = opening.use(await openElevation(surfacePath, "surface", grid, heightUnit));
+  const ground = opening.use(await openElevation(groundPath, "ground", grid, heightUnit));
   const read: Elevation["read"] = async (window, size) => {
     const [heights, base] = [await surface.read(window, size), await ground.read(window, size)];
     const offset = groundOffset ?? 0;

@@ -1,4 +1,6 @@
+import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
+import { median } from "../layout/lattice.ts";
 import { openHeightModel } from "./height-model.ts";
 import { type Measurement, ratio, type Subject } from "./trait.ts";
 
@@ -84,6 +86,12 @@ export async function height({
     },
     rows(covers) {
       const soilM = soil.quantileM(0.5) ?? 0;
+      const typicalM = median(results.flatMap(({ cropM: [middle] }) => middle ?? []));
+      if (typicalM < -LEVEL_WITHIN_M && request.groundOffset === undefined) {
+        throw new InputError(
+          `${request.surface}: the ${name} lies ${(-typicalM).toFixed(2)} m below ${request.ground}. Check that the two are not swapped. If their datums differ, give a ground offset (--ground-offset ${soilM.toFixed(2)}).`,
+        );
+      }
       if (Math.abs(soilM) > LEVEL_WITHIN_M) {
         const offset = (soilM + (request.groundOffset ?? 0)).toFixed(2);
         note(

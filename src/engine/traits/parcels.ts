@@ -14,6 +14,7 @@ import type { Grid } from "../imagery/grid.ts";
 import type { Window } from "../imagery/window.ts";
 import { areaOf, geometryOf, mapOutline, type Outline, outlineOf } from "../plots/outline.ts";
 import { type Field, VectorFile } from "../plots/vector-file.ts";
+import { writeCategoryStyle } from "../styles/qgis.ts";
 import { writeCsv } from "../tables/write.ts";
 import { majorityOf } from "./majority.ts";
 
@@ -110,6 +111,7 @@ export async function writeParcels(
     return region?.clearOutside(window, values) ?? values;
   };
   await findParcels({ grid, classes, read }, sizes, write, { progress });
+  if (mapFromPixel) writeCategoryStyle(paths.vectors[0], "class", classes.slice(1));
   writeCsv(paths.table, { columns: fields.map(({ name }) => name), rows });
 }
 
