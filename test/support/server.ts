@@ -8,8 +8,11 @@ import { tileUrl } from "../../src/shared/tiles.ts";
 import { startCli } from "./cli.ts";
 
 /** Starts `orthocover serve ARGS`. `run` calls a command as the page does; a failure is thrown with its fields. */
-export async function startEngine(...args) {
-  const child = startCli(["serve", "--attached", ...args], { stdio: ["pipe", "pipe", "inherit"] });
+export const startEngine = (...args) => startEngineWith({}, args);
+
+/** `options` are those of `spawn`. */
+export async function startEngineWith(options, args = []) {
+  const child = startCli(["serve", "--attached", ...args], { stdio: ["pipe", "pipe", "inherit"], ...options });
   const exited = once(child, "exit");
   const [url] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
   if (typeof url !== "string") throw new Error(`The engine ended with ${url}`);

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { type ReactNode, useRef } from "react";
 import type { PixelWindow } from "../../shared/evaluation.ts";
 import { pixelFromMap, type Point } from "../../shared/frame.ts";
@@ -61,9 +62,9 @@ export function PolygonTool({ painted }: { painted: CoverClass }): ReactNode {
   const { placement } = useMap().flight;
   const paint = usePaint();
   const last = useRef<{ rings: Polygon; name: string; step: unknown } | null>(null);
+  const inTurn = useRef(pLimit(1));
   const latestStep = (): unknown => labelHistory.steps.getState().undo.at(-1);
   const add = async (ring: Point[]): Promise<void> => {
-    await labelHistory.settled();
     const open = last.current?.name === painted.name && last.current.step === latestStep() ? [last.current.rings] : [];
     const rings = withRing(open, ring).at(-1)!;
     if (rings.length > 1) await labelHistory.undo();
@@ -71,7 +72,13 @@ export function PolygonTool({ painted }: { painted: CoverClass }): ReactNode {
     await paint({ kind: "polygon", rings }, painted);
     last.current = { rings, name: painted.name, step: latestStep() };
   };
-  const close = (ring: Point[]): void => attempt(() => add(ring.map((corner) => pixelFromMap(placement, corner))));
+  const close = (ring: Point[]): void =>
+    attempt(() =>
+      inTurn.current(
+        add,
+        ring.map((corner) => pixelFromMap(placement, corner)),
+      ),
+    );
   return <RingDrawing colour={painted.colour} onDone={close} onCancel={() => (last.current = null)} />;
 }
 

@@ -1,0 +1,138 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { wholeOf } from "../../../src/engine/imagery/window.ts";
+import { openDataset } from "../../../src/engine/labels/dataset.ts";
+import { mostWorthLabelling } from "../../../src/engine/teaching/candidates.ts";
+import { scratchFolders } from "../../support/files.ts";
+import { box, command, projectToLabel } from "../../support/teaching.ts";
+import { QUICK, writePlantSet } from "../../support/training.ts";
+
+const scratch = scratchFolders();
+const TEST_AREA = { x: 0, y: 64, width: 128, height: 64 };
+
+/** Two photos, `a` and `b`, labelled all over with classes that no bundled model has. */
+async function labelledPhotos() {
+  const project = join(scratch(), "project");
+  await command("project.create", { project });
+  await command("teach.import", {
+    project,
+    labels: writePlantSet(scratch(), { classes: ["soil", "beet", "thistle"] }),
+  });
+  return { project, teach: (name, input, context) => command(`teach.${name}`, { project, ...input }, context) };
+}
+
+test("training sees neither the labels nor the imagery of a test area, and scoring sees nothing else", async () => {
+  const { project, teach } = await labelledPhotos();
+  await teach("test-area", { flight: "a", area: TEST_AREA });
+  const dataset = await openDataset(project);
+  await using image = await dataset.items[0].open();
+  const [labels, { rgb }] = [
+    await image.labels(wholeOf(image.picture)),
+    await image.picture.read(wholeOf(image.picture)),
+  ];
+  expect(dataset.classes).toEqual(["soil", "beet", "thistle"]);
+  expect([labels.indexOf(255), labels.findLastIndex((label) => label !== 255)]).toEqual([60 * 128, 60 * 128 - 1]);
+  expect(rgb.filter((value, i) => value > 0 && i % 128 ** 2 >= 60 * 128)).toHaveLength(0);
+  const { models } = await command("evaluate", {
+    dataset: project,
+    model: ["canopeo"],
+    out: join(scratch(), "out"),
+    maps: false,
+    figures: false,
+  });
+  expect(models[0].pixels).toBe(128 * 64);
+});
+
+test("a lesson learns new classes, is scored on the test area beside its parent, and Compare uses the same labels", async () => {
+  const { project, teach } = await labelledPhotos();
+  await teach("test-area", { flight: "a", area: TEST_AREA });
+  const lesson = await teach("learn", { ...QUICK, epochs: 12, from: "vegetation" });
+  expect(lesson).toMatchObject({
+    model: "models/beet-1.onnx",
+    parent: "vegetation",
+    scoredOn: "test",
+    tooFew: ["beet", "thistle"],
+  });
+  expect(lesson.labelled_px.reduce((a, b) => a + b)).toBe(128 * 64);
+  expect(lesson.before.iou[2]).toBe(0);
+  expect(lesson.after.iou[2]).toBeGreaterThan(0.7);
+  expect(readdirSync(join(project, "cache")).filter((name) => name.startsWith("learning"))).toEqual([]);
+  const { models } = await command("project.score", { project, flight: "a", model: [lesson.model], threads: 1 });
+  expect(models[0].miou).toBeCloseTo(lesson.after.miou, 6);
+
+  const notes = async () =>
+    (await command("project.lineup", { project, flight: "a", model: [lesson.model] })).notes.join();
+  expect(await notes()).not.toContain("may have trained");
+  await teach("test-area", { flight: "a" });
+  expect(await notes()).toContain("beet-1 may have trained on these labels");
+});
+
+test("stopping keeps the best so far, which was on show, and with no test area it is scored on what was left out", async () => {
+  const { teach } = await labelledPhotos();
+  const stop = new AbortController();
+  let shown;
+  const progress = () => void teach("learning").then(({ preview }) => preview && (shown = preview) && stop.abort());
+  const lesson = await teach("learn", { ...QUICK, epochs: 10_000, name: "mine" }, { signal: stop.signal, progress });
+  expect(shown.step).toBeGreaterThan(0);
+  expect(lesson).toMatchObject({ model: "models/mine.onnx", scoredOn: "validation" });
+  expect(lesson.labelled_px.reduce((a, b) => a + b) / (2 * 128 ** 2)).toBeCloseTo(0.12, 1);
+  expect((await teach("show")).lessons).toEqual([lesson]);
+});
+
+test("teaching says which labels it lacks", async () => {
+  const { on, teach } = await projectToLabel(scratch());
+  await expect(teach("learn")).rejects.toThrow("No plant is labelled");
+  await on("paint", { shape: box(0, 0, 9, 9), class: "crop" });
+  await expect(teach("learn")).rejects.toThrow("Nothing is labelled soil");
+});
+
+test("of two equally doubtful twins only one is proposed, and none like a labelled tile", () => {
+  const tile = (uncertainty, ...looks) => ({ uncertainty, looks: Float32Array.from(looks) });
+  const tiles = [
+    tile(0.9, 1, 0, 0),
+    tile(0.89, 1, 0, 0),
+    tile(0.3, 0, 1, 0),
+    tile(0.95, 0, 0, 1),
+    tile(0, 0.6, 0.8, 0),
+  ];
+  expect(mostWorthLabelling(tiles, [tile(0, 0, 0, 1)], 2)).toEqual([tiles[0], tiles[2]]);
+});
+
+test("no proposal lies in a test area or on a labelled tile", async () => {
+  const { on, teach } = await projectToLabel(scratch());
+  await on("paint", { shape: box(0, 0, 100, 100), class: "crop" });
+  expect((await teach("next", { threads: 1 })).tiles).toMatchObject([{ x: 256, y: 0, width: 144, height: 256 }]);
+  await on("test-area", { area: { x: 390, y: 0, width: 5, height: 5 } });
+  expect((await teach("next", { threads: 1 })).tiles).toEqual([]);
+});
+
+function splitCrop(classes) {
+  const folder = scratch();
+  for (const part of ["train", "test"]) writePlantSet(join(folder, part), { classes });
+  return folder;
+}
+
+test("a transfer scores both crops after each stage, and ends with a model of both", async () => {
+  const out = join(scratch(), "out");
+  const crops = { old: splitCrop(["soil", "crop", "weed"]), new: splitCrop(["soil", "crop", "thistle"]) };
+  const { stages } = await command("teach.transfer", { ...crops, ...QUICK, epochs: 1, from: "crop-weed", out });
+  expect(stages.map(({ stage, model, scores }) => [stage, model, scores.length])).toEqual([
+    ["zero-shot", "crop-weed", 2],
+    ["fine-tuned", join(out, "fine-tuned.onnx"), 2],
+    ["consolidated", join(out, "consolidated.onnx"), 2],
+  ]);
+  expect(readFileSync(join(out, "scores.csv"), "utf8").trim().split("\n")).toHaveLength(1 + 3 * 2 * 3);
+  expect(readFileSync(stages[2].model, "latin1")).toContain('["soil","crop","weed","thistle"]');
+});
+
+test("the three workflows join a project, and each has learnt", async () => {
+  const { project, teach } = await labelledPhotos();
+  const input = { data: project, ...QUICK, epochs: 12 };
+  await expect(teach("workflows", input)).rejects.toThrow("no labels to score on");
+  await teach("test-area", { flight: "b" });
+  const { stages } = await teach("workflows", input);
+  expect(stages.map(({ model }) => model)).toEqual(["models/A.onnx", "models/B1.onnx", "models/B2.onnx"]);
+  expect(stages.map(({ scores }) => scores[0].classes.length)).toEqual([2, 3, 3]);
+  for (const { scores } of stages) expect(scores[0].miou).toBeGreaterThan(0.7);
+});
