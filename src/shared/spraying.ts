@@ -7,9 +7,9 @@ export type SprayReason = (typeof sprayReasons)[number];
 
 export const sprayColours: Record<SprayReason, string> = {
   spared: "#ffffff",
-  weeds: "#d55e00",
-  buffer: "#f0c442",
-  "no imagery": "#56b4e9",
+  weeds: "#5b3fd1",
+  buffer: "#b9aaf5",
+  "no imagery": "#f0c442",
 };
 
 /** The classes that are sprayed unless the user names others. Never the crop, nor vegetation as a whole. */

@@ -16,6 +16,8 @@ import { unusedName } from "../tables/columns.ts";
 import { imagesIn } from "./folder.ts";
 import { joinByFileName } from "./table.ts";
 
+const DATE_SAMPLES = 20;
+
 export function findAlbum({ albums }: Project, nameOrId: string): AlbumRecord | undefined {
   return albums.find(({ id }) => id === nameOrId) ?? albums.find(({ name }) => name === nameOrId);
 }
@@ -70,9 +72,20 @@ function dateOf(photo: string): string | null {
   }
 }
 
+/** The day of a sample of the photos, if they agree on one. */
+function sharedDate(photos: string[]): string | null {
+  const step = Math.ceil(photos.length / DATE_SAMPLES);
+  const dates = new Set(
+    photos
+      .filter((_, index) => index % step === 0 || index === photos.length - 1)
+      .flatMap((photo) => dateOf(photo) ?? []),
+  );
+  return dates.size === 1 ? [...dates][0] : null;
+}
+
 /** A folder that the project has already is not added twice. */
 export async function addAlbum(project: Project, folder: string): Promise<{ project: Project; added: string }> {
-  const date = dateOf(photosAt(folder)[0]);
+  const date = sharedDate(photosAt(folder));
   const known = project.albums.find((album) => albumPath(project, album) === resolve(folder));
   if (known) return { project, added: known.id };
   const id = newId();

@@ -43,18 +43,20 @@ function scoresOf(project: Project, flight: FlightRecord, result: ResultRecord):
 
 export function rangeVerdict(model: ModelFile | null, gsdCm: number | null): Pick<Assurance, "inRange" | "range"> {
   if (gsdCm === null)
-    return { inRange: null, range: "The pixel size is unknown, so it cannot be held against the model's range." };
-  const pixel = `The pixel size, ${centimetres(gsdCm)},`;
+    return { inRange: null, range: "The pixel size is unknown, so it may lie outside the model's range." };
   const { gsd_range_cm: stated, resolution } = model?.metadata ?? {};
   // Finer pixels are resampled to a model's resolution, but coarser ones gain no detail by it.
   const [finest, coarsest] = resolution ? [0, stated?.[1] ?? 1.25 * resolution] : (stated ?? []);
   if (finest === undefined || coarsest === undefined) {
-    const why = model?.path === null ? "a colour rule has none" : "the model states none";
-    return { inRange: null, range: `${pixel} cannot be held against a range: ${why}.` };
+    const what = model?.path === null ? "A colour rule has" : "The model states";
+    return { inRange: null, range: `${what} no range of pixel sizes; this flight's is ${centimetres(gsdCm)}.` };
   }
   const inRange = gsdCm >= finest && gsdCm <= coarsest;
   const limits = `${finest > 0 ? centimetres(finest) : "up"} to ${centimetres(coarsest)}`;
-  return { inRange, range: `${pixel} is ${inRange ? "within" : "outside"} the model's range (${limits}).` };
+  return {
+    inRange,
+    range: `The pixel size, ${centimetres(gsdCm)}, is ${inRange ? "within" : "outside"} the model's range (${limits}).`,
+  };
 }
 
 export function evidenceOf(project: Project, flight: FlightRecord, result: ResultRecord): Evidence {

@@ -92,8 +92,8 @@ async function flightMaps({ project, season, visit }: Subject, { flight, result 
   const fit = (width: number, height: number): Panel => panelFor(placement, corners, { width, height });
   const { width, height } = fit(100, 100);
   const [isTall, isWide] = [width < 0.55 * height, width > 2.2 * height];
-  const small = isTall ? fit(216, 560) : isWide ? fit(680, 250) : fit(332, 290);
-  const large = isTall ? small : fit(680, isWide ? 250 : 400);
+  const small = isTall ? fit(216, 620) : isWide ? fit(680, 170) : fit(332, 230);
+  const large = isTall ? small : fit(680, isWide ? 170 : 330);
   const placed = (outlines: Outline[], { fromPixel }: Panel): Outline[] =>
     outlines.map((outline) => mapOutline(outline, (pixel: Point) => applyAffine(fromPixel, pixel)));
   const picture = (url: string, title: string, legend?: Markup): Markup => {

@@ -40,7 +40,7 @@ function assurance({ flights, survey }: Subject): Markup {
   const evidence = flights.find(({ flight }) => flight.id === survey.id)?.evidence;
   const text = evidence
     ? `${evidence.check} ${evidence.range}`
-    : "The model was not checked on these photos, and their pixel size is not held against its range.";
+    : "The model was not checked on these photos, and their pixel size may lie outside its range.";
   return markup`<p class="assurance ${evidence?.checked && evidence.inRange !== false ? "good" : "doubt"}">${text}</p>`;
 }
 
@@ -82,6 +82,9 @@ export async function reportHtml(project: Project, request: CommandInput<"projec
   const { season, flights, model } = subject;
   const title = request.title?.trim() || project.name;
   const [curves, notes] = [await seasonFigures(subject), notesOf(subject)];
+  const means = markup`<h2>${season.by.length > 0 ? `Means by ${season.by.join(" × ")}` : "Means"}</h2>${meansTable(subject)}`;
+  // A table of several pages goes last.
+  const isLong = season.groups.length > 30;
   const today = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
   const page = markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -95,11 +98,11 @@ ${assurance(subject)}
 <h2>${season.source === "photos" ? "Photos" : "Maps"}</h2>
 ${(await mapFigures(subject)).map(figure)}
 ${curves.length > 0 && markup`<h2>The season</h2>${curves.map(figure)}`}
-<h2>${season.by.length > 0 ? `Means by ${season.by.join(" × ")}` : "Means"}</h2>
-${meansTable(subject)}
+${!isLong && means}
 ${flights.length > 0 && markup`<h2>Flights and accuracy</h2>${await flightsTable(subject)}${flights.map(accuracyTables)}`}
 <section class="methods"><h2>Methods</h2><p>${methodsOf(subject)}</p></section>
 ${notes.length > 0 && markup`<h2>Notes</h2><ul>${notes.map((note) => markup`<li>${note}</li>`)}</ul>`}
+${isLong && means}
 </main><footer>Made with OrthoCover ${version}. Model ${model.title}, SHA-256 ${model.sha256}.</footer></body></html>
 `;
   return page.toString();

@@ -9,7 +9,7 @@ h2 { margin: 22px 0 8px; padding-bottom: 3px; border-bottom: 1.5px solid #17694a
 h3 { margin: 0 0 4px; font-size: 11.5px }
 p, ul { margin: 6px 0 }
 ul { padding-left: 18px }
-small, sup, footer, .byline { color: #566259 }
+small, footer, .byline { color: #566259 }
 footer { margin-top: 18px; font-size: 10.5px }
 .remarks { white-space: pre-wrap }
 .key-figures { display: flex; gap: 8px; margin: 12px 0 8px }
@@ -46,7 +46,7 @@ table.short, tr, .methods { break-inside: avoid }
 th { border-bottom: 1px solid #18201b; vertical-align: bottom; overflow-wrap: normal }
 td { border-bottom: 1px solid #e0e5df }
 th, td { padding: 3px 6px }
-sup { line-height: 0 }
+.spread { display: inline-block; min-width: 32px; text-align: left; white-space: pre }
 .text { text-align: left }
 .number { text-align: right }
 td.number { white-space: nowrap }

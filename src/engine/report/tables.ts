@@ -23,8 +23,8 @@ export function meansTable({ season, visit, survey, spread }: Subject): Markup {
   const most = groups.reduce((high, { cover }) => Math.max(high, cover[visit].mean ?? 0), 1e-9);
   const text = (values: Spread, { plots }: GroupSeason, digits = 1): Markup => {
     const error = halfWidth(values, spread);
-    const count = values.n > 0 && values.n < plots && markup` <sup>(${values.n})</sup>`;
-    return markup`${fixed(values.mean, digits)}${error !== null && markup`<small> ± ${fixed(error, digits)}</small>`}${count}`;
+    const count = values.n > 0 && values.n < plots && ` (${values.n})`;
+    return markup`${fixed(values.mean, digits)}<small class="spread">${error !== null && ` ± ${fixed(error, digits)}`}${count}</small>`;
   };
   const hasCurves = datedVisits(season).length > 1;
   const others = [...classes.entries()].filter(
@@ -40,10 +40,13 @@ export function meansTable({ season, visit, survey, spread }: Subject): Markup {
       ...others.map(([index]) => fixed(group.classes[visit]?.[index] ?? null)),
       ...(hasCurves ? [text(group.daysToHalf, group), text(group.peakPct, group), text(group.auc, group, 0)] : []),
     ]);
+  const hasGaps = groups.some(({ cover, daysToHalf, peakPct, auc, plots }) =>
+    [cover[visit], daysToHalf, peakPct, auc].some(({ n }) => n > 0 && n < plots),
+  );
   const caption = [
     `Cover of ${coverOf} on ${survey.date ? longDate(survey.date) : survey.name}${hasCurves ? ", and through the season" : ""}.`,
-    season.unit === "plot" &&
-      `Mean ± ${spreadNames[spread]}. Where not all of a group's plots have a value, brackets give how many do.`,
+    season.unit === "plot" && `Mean ± ${spreadNames[spread]}.`,
+    hasGaps && "Where not all of a group's plots have a value, brackets give how many do.",
     groups.length > MOST_ROWS &&
       `These are the first ${MOST_ROWS} of ${groups.length} groups; the season's tables have all.`,
   ];

@@ -51,7 +51,7 @@ function visitNotes(surveys: Survey[], sightings: (Sighting | null)[], { sown }:
     date && sown && date < sown && `${names} is dated before sowing.`,
     surveys.length > 1 && `${names} share a date: each plot is taken from the first that saw most of it.`,
     partly > 0 &&
-      `${names}: plots that were under ${MOSTLY_SEEN_PCT}% seen, whose cover is that of the part seen: ${partly}.`,
+      `${names}: ${partly === 1 ? "one plot was" : `${partly} plots were`} under ${MOSTLY_SEEN_PCT}% seen. Cover is that of the part seen.`,
   ].filter((note) => typeof note === "string");
 }
 

@@ -21,10 +21,12 @@ export function reasonsFor(
   { width, length, buffer, threshold }: SprayRule,
 ): (SprayReason | null)[] {
   const cellsPerPx = Math.abs(xx * yy - xy * yx);
+  // A sliver at the field's edge may hold no pixel's centre, although it was seen.
+  const sliver = Math.sqrt(cellsPerPx * Math.max(width / length, length / width));
   const reasons = Array.from(shares, (share, cell): SprayReason | null => {
     if (share === 0) return null;
     if (weedPx[cell] > 0 && 100 * weedPx[cell] >= threshold * seenPx[cell]) return "weeds";
-    return seenPx[cell] * cellsPerPx < LEAST_SEEN * share ? "no imagery" : "spared";
+    return share - seenPx[cell] * cellsPerPx > Math.max((1 - LEAST_SEEN) * share, sliver) ? "no imagery" : "spared";
   });
   // The buffer is measured from the weeds, not from their cell's edge, or the least buffer would spray nine cells for one.
   for (const [cell, reason] of reasons.entries()) {

@@ -114,6 +114,8 @@ export async function sprayMap(
   };
   const others = targets.filter((name) => !weedClasses(result.classes).includes(name));
   const notes = [
+    !prescription.reasons.includes("weeds") &&
+      "No cell has weeds above the threshold. Look at the mask before trusting that.",
     others.length > 0 && `All ${others.join(" and ")} is sprayed, whether it is weed or crop.`,
     !field.hasBoundary && "There is no field boundary, so the map covers all that the flight saw, verges included.",
     flight.shift.some(Boolean) &&

@@ -1,5 +1,5 @@
 import { createContext, use, useMemo } from "react";
-import { create } from "zustand";
+import { create, type StoreApi } from "zustand";
 import type { ModelInfo } from "../../shared/model.ts";
 import type { FlightView, ProjectView } from "../../shared/project.ts";
 import { rememberProject } from "../api/queries.ts";
@@ -44,12 +44,20 @@ const fresh: Session = {
 
 export const useSession = create<Session>(() => fresh);
 
+/** Makes a store of a tab's own choices start afresh with each project. */
+export function resetWithProject<Store extends StoreApi<object>>(store: Store): Store {
+  useSession.subscribe(
+    ({ project }, before) => project !== before.project && store.setState(store.getInitialState(), true),
+  );
+  return store;
+}
+
 /** Opens a project at its latest result, or with null goes back to the first screen. */
 export function enterProject(project: ProjectView | null): void {
   cancelDialogs();
   if (project?.path !== useSession.getState().project) forgetCamera();
   if (project) rememberProject(project);
-  const [latest] = (project?.flights ?? [])
+  const [latest] = [...(project?.flights ?? []), ...(project?.albums ?? [])]
     .flatMap((flight) => flight.results.map((result) => ({ flight, result })))
     .sort((a, b) => b.result.made.localeCompare(a.result.made));
   useSession.setState({
@@ -58,7 +66,7 @@ export function enterProject(project: ProjectView | null): void {
     ...(latest && {
       flightId: latest.flight.id,
       modelName: latest.result.model,
-      onlyPlots: latest.result.onlyPlots,
+      onlyPlots: "onlyPlots" in latest.result && latest.result.onlyPlots === true,
       mapMode: "mask",
     }),
   });

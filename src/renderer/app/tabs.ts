@@ -1,7 +1,8 @@
-import { Columns2, GraduationCap, type LucideIcon, Sprout } from "lucide-react";
+import { Columns2, FileText, GraduationCap, type LucideIcon, Sprout } from "lucide-react";
 import type { ComponentType } from "react";
 import { CompareTab } from "../compare/CompareTab.tsx";
 import { CoverTab } from "../cover/CoverTab.tsx";
+import { ReportTab } from "../report/ReportTab.tsx";
 import { TeachTab } from "../teach/TeachTab.tsx";
 
 interface Tab {
@@ -16,4 +17,5 @@ export const tabs: Tab[] = [
   { name: "Cover", icon: Sprout, Content: CoverTab },
   { name: "Teach", icon: GraduationCap, Content: TeachTab },
   { name: "Compare", icon: Columns2, Content: CompareTab },
+  { name: "Report", icon: FileText, Content: ReportTab },
 ];

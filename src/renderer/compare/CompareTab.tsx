@@ -68,7 +68,7 @@ export function CompareTab(): ReactNode {
   const isChecking = useCompare((state) => state.view === "check");
   if (!flight) return <EmptyState icon={ImagePlus} title="Add a flight in the Cover tab first" />;
   return (
-    <div className="compare-tab">
+    <div className="tab-views compare-tab">
       <ViewBar />
       {isChecking ? <CheckView flight={flight} /> : <Comparing flight={flight} />}
     </div>

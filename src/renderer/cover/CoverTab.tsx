@@ -5,6 +5,8 @@ import type { FlightView } from "../../shared/project.ts";
 import { pickAndAdd } from "../app/actions.ts";
 import { useFlight, useProject, useSession } from "../app/session.ts";
 import { FlightList } from "../flights/FlightList.tsx";
+import { pickAndAddPhotos, useAlbum } from "../gallery/albums.ts";
+import { GalleryWorkspace } from "../gallery/GalleryWorkspace.tsx";
 import { ModelSection } from "../models/ModelSection.tsx";
 import { PlotEditor } from "../plot-editor/PlotEditor.tsx";
 import { useEditor } from "../plot-editor/state.ts";
@@ -37,7 +39,7 @@ function FlightWorkspace({ flight }: { flight: FlightView }): ReactNode {
     <TabLayout
       left={
         <>
-          <FlightList />
+          <FlightList withPhotos />
           <PlotsSection />
           <ModelSection />
           <TraitsSection flight={flight} />
@@ -63,6 +65,8 @@ export function CoverTab(): ReactNode {
   const flight = useFlight();
   const { path } = useProject();
   const isEditingPlots = useEditor(({ project }) => project === path);
+  const album = useAlbum();
+  if (album) return <GalleryWorkspace key={album.id} album={album} />;
   if (flight && isEditingPlots) return <PlotEditor flight={flight} />;
   return flight ? (
     <FlightWorkspace flight={flight} />
@@ -71,6 +75,7 @@ export function CoverTab(): ReactNode {
       <Button look="primary" onClick={() => pickAndAdd("flight")}>
         Add a flight…
       </Button>
+      <Button onClick={pickAndAddPhotos}>Add a folder of photos…</Button>
     </EmptyState>
   );
 }

@@ -23,13 +23,17 @@ export interface Colouring extends Omit<Measure, "of"> {
   choices: Option<string>[];
 }
 
+export const percentFormats: Pick<Measure, "format" | "brief"> = {
+  format: formatPercent,
+  brief: (percent) => `${percent.toFixed(percent < 10 ? 1 : 0)}%`,
+};
+
 function measuresOf(rows: PlotRow[], classes: CoverClass[]): Measure[] {
   const covers = classes.map(({ name }, place): Measure => ({
     value: name,
     label: name,
     of: ({ cover }) => cover?.classes[place].percent ?? null,
-    format: formatPercent,
-    brief: (percent) => `${percent.toFixed(percent < 10 ? 1 : 0)}%`,
+    ...percentFormats,
   }));
   const traits = (rows[0]?.traits ?? []).map(({ trait }, place): Measure => ({
     value: `trait:${trait.column}`,

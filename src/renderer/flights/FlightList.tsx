@@ -1,4 +1,4 @@
-import { Image, ImageOff, Plus, Settings2, Trash2 } from "lucide-react";
+import { Image, ImageOff, Images, Plus, Settings2, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FlightView } from "../../shared/project.ts";
 import { run } from "../api/client.ts";
@@ -8,6 +8,8 @@ import { attempt } from "../app/notices.ts";
 import { useFlight, useProject, useSession } from "../app/session.ts";
 import { confirmLoss } from "../dialogs/prompts.tsx";
 import { formatDate } from "../format.ts";
+import { AlbumItems } from "../gallery/AlbumItems.tsx";
+import { pickAndAddPhotos, useAlbum } from "../gallery/albums.ts";
 import { IconButton } from "../widgets/Button.tsx";
 import { MoreMenu } from "../widgets/Menu.tsx";
 import { Section } from "../widgets/panels.tsx";
@@ -26,13 +28,20 @@ function statusOf({ missing, date, results }: FlightView): string {
   return `${date ? formatDate(date) : "No date"} · ${measured}`;
 }
 
-export function FlightList(): ReactNode {
+/** `withPhotos` lists the folders of ground photos too. */
+export function FlightList({ withPhotos = false }: { withPhotos?: boolean }): ReactNode {
   const { path, flights } = useProject();
-  const current = useFlight();
+  const [flightInView, album] = [useFlight(), useAlbum()];
+  const current = withPhotos && album ? undefined : flightInView;
   return (
     <Section
       title="Flights"
-      corner={<IconButton label="Add a flight" icon={Plus} onClick={() => pickAndAdd("flight")} />}
+      corner={
+        <>
+          {withPhotos && <IconButton label="Add a folder of photos" icon={Images} onClick={pickAndAddPhotos} />}
+          <IconButton label="Add a flight" icon={Plus} onClick={() => pickAndAdd("flight")} />
+        </>
+      }
     >
       <ul className="items">
         {flights.map((flight) => (
@@ -57,6 +66,7 @@ export function FlightList(): ReactNode {
             />
           </li>
         ))}
+        {withPhotos && <AlbumItems current={album} />}
       </ul>
     </Section>
   );

@@ -1,14 +1,15 @@
-import type { PlotShapes } from "../../shared/project.ts";
+import type { FlightView, PlotShapes } from "../../shared/project.ts";
 import { useCommand } from "../api/queries.ts";
 import { useProject, useFlight } from "../app/session.ts";
 import type { Bounds } from "../map/camera.ts";
 
 export type PlotShape = PlotShapes["features"][number];
 
-/** The project's plots as they lie over the current flight. */
-export function usePlotShapes(): { shapes: PlotShapes | undefined; error: Error | null } {
+/** The project's plots as they lie over a flight: by default, the current one. */
+export function usePlotShapes(over?: FlightView): { shapes: PlotShapes | undefined; error: Error | null } {
   const { path, plots, inset, fieldBook } = useProject();
-  const flight = useFlight();
+  const current = useFlight();
+  const flight = over ?? current;
   const input = plots && flight ? { project: path, flight: flight.id } : null;
   const version = [plots?.version, flight?.version, inset, fieldBook];
   const { data, error } = useCommand("project.plots", input, { version });

@@ -5,6 +5,7 @@ import icon from "../../../resources/icon.svg";
 import { useCommand } from "../api/queries.ts";
 import { doMenuAction, openPath } from "../app/actions.ts";
 import { formatDate } from "../format.ts";
+import { pickAndAddPhotos } from "../gallery/albums.ts";
 import { Button } from "../widgets/Button.tsx";
 import samplePicture from "./sample.jpg";
 
@@ -51,9 +52,12 @@ export function Welcome(): ReactNode {
           An orthomosaic from Pix4D, Metashape, DJI Terra or OpenDroneMap, or a plain photo. It stays where it is, and
           is never changed.
         </p>
-        <Button look="primary" onClick={() => doMenuAction("open-flight")}>
-          Open a flight…
-        </Button>
+        <div className="row">
+          <Button look="primary" onClick={() => doMenuAction("open-flight")}>
+            Open a flight…
+          </Button>
+          <Button onClick={pickAndAddPhotos}>Open a folder of photos…</Button>
+        </div>
       </section>
       <section className="card sample">
         <img src={samplePicture} alt="" />

@@ -15,9 +15,8 @@ export interface ChartOptions {
   width: number;
   height: number;
   ink: string;
-  /** A plot to draw over the rest, and a visit to mark. */
+  /** A plot to draw over the rest. */
   plot?: number | null;
-  visit?: number;
 }
 
 /** Okabe and Ito's colours, less the two that vanish on white or on black, and a violet. */
@@ -76,7 +75,7 @@ interface Line {
 
 /** Cover through the season: each group's mean with its spread, or each plot's own. */
 export function curveChart(season: Season, of: "groups" | "plots", options: ChartOptions): TopLevelSpec {
-  const { shown, spread, width, height, ink, plot, visit } = options;
+  const { shown, spread, width, height, ink, plot } = options;
   const { times, x } = timeline(season, options.axis);
   const plotLine = ({ label, group, cover }: Season["plots"][number]): Line => ({
     name: `Plot ${label}`,
@@ -122,12 +121,6 @@ export function curveChart(season: Season, of: "groups" | "plots", options: Char
         : null,
   };
   const layer = [
-    visit !== undefined &&
-      visit < times.length && {
-        data: { values: [{ time: times[visit] }] },
-        mark: { type: "rule", color: GREY, strokeWidth: 14, opacity: 0.15 },
-        encoding: { x },
-      },
     {
       data: data(thinned(lines.filter(({ group }) => !shown.includes(group)))),
       mark: { type: "line", color: GREY, opacity: 0.28, strokeWidth: 1, aria: false },
@@ -190,8 +183,8 @@ export function stackedChart(season: Season, options: ChartOptions): TopLevelSpe
     },
     spec: {
       width: Math.max(60, (options.width - 64) / columns - 12),
-      height: Math.max(50, (options.height - 100) / rows - 30),
-      mark: { type: "area", opacity: 0.9, line: true, point: { size: 14 }, aria: false },
+      height: Math.max(50, (options.height - 78) / rows - 26),
+      mark: { type: "area", opacity: 0.9, point: "transparent", aria: false },
       encoding: {
         x,
         y: { field: "value", type: "quantitative", stack: "zero", title: "Cover (%)", axis: { tickCount: 4 } },

@@ -1,0 +1,142 @@
+import "./gallery.css";
+import { ChevronLeft, ChevronRight, Download, ImageOff, LayoutGrid, Play } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Gallery, Photo } from "../../shared/commands/season.ts";
+import type { AlbumView } from "../../shared/project.ts";
+import { run } from "../api/client.ts";
+import { useActiveJob } from "../api/jobs.ts";
+import { useCommand } from "../api/queries.ts";
+import { attempt } from "../app/notices.ts";
+import { useModel, useProject } from "../app/session.ts";
+import { CoverBreakdown } from "../cover/CoverBreakdown.tsx";
+import { measure } from "../cover/measure.ts";
+import { showSaveDialog } from "../export/SaveDialog.tsx";
+import { FlightList } from "../flights/FlightList.tsx";
+import { counted, formatCell, formatPercent } from "../format.ts";
+import { ModelSection } from "../models/ModelSection.tsx";
+import { Button, IconButton } from "../widgets/Button.tsx";
+import { JobProgress } from "../widgets/JobProgress.tsx";
+import { EmptyState, Facts, Section, Swatch, TabLayout } from "../widgets/panels.tsx";
+import { AlbumSection } from "./AlbumSection.tsx";
+import { MaskedPhoto } from "./MaskedPhoto.tsx";
+
+interface PhotosProps {
+  album: AlbumView;
+  gallery: Gallery;
+  open: (name: string | undefined) => void;
+}
+
+function PhotoGrid({ album, gallery: { photos, classes }, open }: PhotosProps): ReactNode {
+  return (
+    <ul className="gallery" aria-label="Photos">
+      {photos.map((photo) => (
+        <li key={photo.name}>
+          <button type="button" onClick={() => open(photo.name)}>
+            <MaskedPhoto album={album} photo={photo} size={400} />
+            <span className="row">
+              <strong className="clip grow" title={photo.name}>
+                {photo.name}
+              </strong>
+              {photo.cover?.slice(1, 3).map(({ name, percent }, index) => (
+                <span key={name} title={name}>
+                  <Swatch colour={classes[index + 1].colour} /> {formatPercent(percent)}
+                </span>
+              ))}
+            </span>
+            <small className="muted clip">
+              {Object.values(photo.attributes).slice(0, 3).map(formatCell).join(" · ")}
+            </small>
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function OnePhoto({ album, gallery: { photos }, open, photo }: PhotosProps & { photo: Photo }): ReactNode {
+  const at = photos.indexOf(photo);
+  const step = (by: number): void => open(photos.at((at + by) % photos.length)?.name);
+  return (
+    <div className="one-photo">
+      <div className="row">
+        <Button icon={LayoutGrid} onClick={() => open(undefined)}>
+          All photos
+        </Button>
+        <span className="grow" />
+        <IconButton label="Previous photo" icon={ChevronLeft} onClick={() => step(-1)} />
+        {at + 1} of {photos.length}
+        <IconButton label="Next photo" icon={ChevronRight} onClick={() => step(1)} />
+      </div>
+      <MaskedPhoto album={album} photo={photo} size={2000} />
+    </div>
+  );
+}
+
+function PhotoDetails({
+  photo: { name, cover, attributes },
+  classes,
+}: {
+  photo: Photo;
+  classes: Gallery["classes"];
+}): ReactNode {
+  return (
+    <Section title={`Photo ${name}`}>
+      {cover ? <CoverBreakdown cover={cover} classes={classes} /> : <p className="muted">Not measured yet.</p>}
+      <Facts facts={Object.entries(attributes).map(([column, cell]) => [column, formatCell(cell)])} />
+    </Section>
+  );
+}
+
+/** The Cover tab, for a folder of photos. */
+export function GalleryWorkspace({ album }: { album: AlbumView }): ReactNode {
+  const project = useProject();
+  const input = { project: project.path, photos: album.id, model: useModel().name };
+  const { data: gallery, error } = useCommand("project.photos", input);
+  const job = useActiveJob("project.cover", project.path);
+  const [opened, open] = useState<string>();
+  const photo = gallery?.photos.find(({ name }) => name === opened);
+  const waiting = gallery?.photos.filter(({ cover }) => !cover).length ?? 0;
+  const save = (): void =>
+    showSaveDialog({
+      title: "Export cover",
+      about: "A folder with photos.csv, photos.xlsx and each photo's mask.",
+      name: `export-${album.name}`,
+      write: (target) => run("project.photos", { ...input, ...target }),
+    });
+  const actions = gallery && (
+    <>
+      {waiting > 0 && (
+        <Button look="primary" icon={Play} onClick={() => attempt(() => measure(project, [album.id]))}>
+          Measure {counted(waiting, "photo")}
+        </Button>
+      )}
+      {waiting < gallery.photos.length && (
+        <Button look={waiting ? "plain" : "primary"} icon={Download} onClick={save}>
+          Export…
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <TabLayout
+      left={
+        <>
+          <FlightList withPhotos />
+          <AlbumSection album={album} notes={gallery?.notes ?? []} />
+          <ModelSection />
+        </>
+      }
+      action={job ? <JobProgress job={job} /> : actions}
+      right={gallery && photo && <PhotoDetails photo={photo} classes={gallery.classes} />}
+    >
+      {error ? (
+        <EmptyState icon={ImageOff} title="The photos cannot be shown">
+          <p>{error.message}</p>
+        </EmptyState>
+      ) : (
+        gallery &&
+        (photo ? <OnePhoto {...{ album, gallery, open, photo }} /> : <PhotoGrid {...{ album, gallery, open }} />)
+      )}
+    </TabLayout>
+  );
+}

@@ -1,0 +1,32 @@
+import "./report.css";
+import { ChartSpline, FileText, SprayCan } from "lucide-react";
+import type { ReactNode } from "react";
+import { SeasonPane } from "../season/SeasonPane.tsx";
+import { SprayPane } from "../spraying/SprayPane.tsx";
+import { Segmented } from "../widgets/fields.tsx";
+import { ReportPane } from "./ReportPane.tsx";
+import { useReport } from "./state.ts";
+
+const panes = { season: SeasonPane, report: ReportPane, spray: SprayPane };
+
+export function ReportTab(): ReactNode {
+  const view = useReport((state) => state.view);
+  const Pane = panes[view];
+  return (
+    <div className="tab-views report-tab">
+      <div className="view-bar">
+        <Segmented
+          label="View"
+          value={view}
+          options={[
+            { value: "season", label: "Season", icon: ChartSpline },
+            { value: "report", label: "Report", icon: FileText },
+            { value: "spray", label: "Spray map", icon: SprayCan },
+          ]}
+          onChange={(value) => useReport.setState({ view: value })}
+        />
+      </div>
+      <Pane />
+    </div>
+  );
+}

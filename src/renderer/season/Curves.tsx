@@ -1,0 +1,52 @@
+import { ChartSpline } from "lucide-react";
+import { type ReactNode, useCallback } from "react";
+import { curveChart, stackedChart } from "../../shared/season/charts.ts";
+import { datedVisits, type Season } from "../../shared/season/season.ts";
+import { useSession } from "../app/session.ts";
+import { Segmented } from "../widgets/fields.tsx";
+import { EmptyState } from "../widgets/panels.tsx";
+import { Chart, type ChartRoom } from "./Chart.tsx";
+import { useSeasonChoices } from "./state.ts";
+
+export function Curves({ season, shown }: { season: Season; shown: number[] }): ReactNode {
+  const { chart, axis, spread } = useSeasonChoices();
+  const plot = useSession((session) => session.selectedPlot);
+  const specFor = useCallback(
+    (room: ChartRoom) => {
+      const options = { ...room, axis, spread, shown, plot };
+      return chart === "classes" ? stackedChart(season, options) : curveChart(season, chart, options);
+    },
+    [season, chart, axis, spread, shown, plot],
+  );
+  const hasCurves = datedVisits(season).length > 1;
+  return (
+    <div className="curves">
+      <div className="row">
+        <Segmented
+          label="Curves of"
+          value={chart}
+          options={[
+            { value: "groups", label: "Means" },
+            { value: "plots", label: "Each plot", disabled: season.unit !== "plot" },
+            { value: "classes", label: "By class" },
+          ]}
+          onChange={(value) => useSeasonChoices.setState({ chart: value })}
+        />
+        {hasCurves && chart !== "classes" && plot !== null && season.plots[plot] && (
+          <small className="muted clip">╌ Plot {season.plots[plot].label}</small>
+        )}
+      </div>
+      {hasCurves ? (
+        <Chart label={`Cover of ${season.coverOf} through the season`} specFor={specFor} />
+      ) : (
+        <EmptyState icon={ChartSpline} title="A curve needs two dates">
+          <p>
+            {season.visits.length > 1
+              ? "Enter the missing dates on the left."
+              : "Add another date of this trial, and measure it."}
+          </p>
+        </EmptyState>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
+import { RAMP, rangeOf } from "../../shared/ramp.ts";
+import type { Season, Visit } from "../../shared/season/season.ts";
+import { useProject, useSession } from "../app/session.ts";
+import { percentFormats } from "../cover/colouring.ts";
+import { formatCell, formatDate } from "../format.ts";
+import { MapView } from "../map/MapView.tsx";
+import { RasterLayer } from "../map/RasterLayer.tsx";
+import { PlotLayer } from "../plots/PlotLayer.tsx";
+import { usePlotShapes } from "../plots/shapes.ts";
+import { Segmented } from "../widgets/fields.tsx";
+
+export function visitLabel({ date, surveys }: Visit): string {
+  return date ? formatDate(date) : surveys[0].name;
+}
+
+function showVisit({ surveys }: Visit): void {
+  useSession.setState({ flightId: surveys[0].id });
+}
+
+function TimeSlider({ visits, visit }: { visits: Visit[]; visit: number }): ReactNode {
+  const { day } = visits[visit];
+  const label = visitLabel(visits[visit]) + (day === null ? "" : ` · day ${day}`);
+  return (
+    <div className="time-slider row">
+      <input
+        type="range"
+        aria-label="Date in view"
+        aria-valuetext={label}
+        list="visits"
+        max={visits.length - 1}
+        value={visit}
+        disabled={visits.length < 2}
+        onChange={(event) => showVisit(visits[event.target.valueAsNumber])}
+      />
+      <datalist id="visits">
+        {visits.map((each, index) => (
+          <option key={index} value={index} label={visitLabel(each)} />
+        ))}
+      </datalist>
+      <strong className="clip">{label}</strong>
+    </div>
+  );
+}
+
+/** The trial on one date. Its colours mean the same on every date. */
+export function SeasonMap({ season, visit: wanted }: { season: Season; visit: number }): ReactNode {
+  const { path, flights } = useProject();
+  const hasPlots = season.unit === "plot";
+  const [mode, setMode] = useState<"photo" | "mask" | "plots">(hasPlots ? "plots" : "mask");
+  const visit = Math.min(useDeferredValue(wanted), season.visits.length - 1);
+  const flight = flights.find(({ id }) => id === season.visits[visit].surveys[0].id) ?? flights[0];
+  // Dates with the same shift share their outlines, so the slider does not wait for them.
+  const surveyed = new Set(season.visits.flatMap(({ surveys }) => surveys.map(({ id }) => id)));
+  const { shapes } = usePlotShapes(
+    flights.find(({ id, shift }) => surveyed.has(id) && shift.join() === flight.shift.join()),
+  );
+  const range = useMemo(() => rangeOf(season.plots.flatMap(({ cover }) => cover)), [season]);
+  const cover = useMemo(
+    () => (range ? { ...percentFormats, values: season.plots.map((plot) => plot.cover[visit]), range } : undefined),
+    [season, visit, range],
+  );
+  const result = flight.results.find(({ model }) => model === season.model);
+  return (
+    <div className="season-map">
+      <MapView flight={flight}>
+        {mode === "mask" && result && (
+          <RasterLayer
+            layer={{ kind: "result", project: path, flight: flight.id, result: result.id, hidden: [0] }}
+            opacity={0.6}
+          />
+        )}
+        {shapes && hasPlots && <PlotLayer shapes={shapes} cover={cover} filled={mode === "plots"} />}
+        <div className="map-card top-left">
+          <Segmented
+            label="Show on the map"
+            value={mode}
+            options={[
+              { value: "photo", label: "Photo" },
+              { value: "mask", label: "Mask" },
+              { value: "plots", label: "Plot cover", disabled: !hasPlots },
+            ]}
+            onChange={setMode}
+          />
+        </div>
+        {range && hasPlots && (
+          <div className="map-card padded bottom-right small">
+            {formatCell(range[0])}%
+            <span className="ramp" style={{ width: 56, background: `linear-gradient(to right, ${RAMP.join()})` }} />
+            {formatCell(range[1])}%
+          </div>
+        )}
+      </MapView>
+      <TimeSlider visits={season.visits} visit={wanted} />
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+import { type ReactNode, useMemo } from "react";
+import type { Spread } from "../../shared/scores.ts";
+import { type ChartOptions, GROUP_COLOURS, halfWidth } from "../../shared/season/charts.ts";
+import {
+  type CurveTraits,
+  datedVisits,
+  daysToHalfTitle,
+  type GroupSeason,
+  type PlotSeason,
+  type Season,
+} from "../../shared/season/season.ts";
+import { useSession } from "../app/session.ts";
+import { counted, formatNumber } from "../format.ts";
+import { type Column, DataTable } from "../widgets/DataTable.tsx";
+import { visitLabel } from "./SeasonMap.tsx";
+import { toggleGroup, useSeasonChoices } from "./state.ts";
+
+type Measure = <Value>(row: CurveTraits<Value> & { cover: Value[] }) => Value;
+
+function measuresOf(season: Season): [title: string, digits: number, measure: Measure][] {
+  const traits: ReturnType<typeof measuresOf> = [
+    [daysToHalfTitle(season), 1, (row) => row.daysToHalf],
+    ["Peak (%)", 1, (row) => row.peakPct],
+    ["Area under curve", 0, (row) => row.auc],
+  ];
+  return [
+    ...(datedVisits(season).length > 1 ? traits : []),
+    ...season.visits.map((visit, at): (typeof traits)[number] => [
+      `${visit.day === null ? visitLabel(visit) : `Day ${visit.day}`} (%)`,
+      1,
+      (row) => row.cover[at],
+    ]),
+  ];
+}
+
+function plotColumns(season: Season): Column<PlotSeason>[] {
+  const group = { title: season.by.join(" × "), value: (plot: PlotSeason) => season.groups[plot.group].name };
+  return [
+    { title: "Plot no.", value: ({ label }) => label },
+    ...(season.by.length > 0 ? [group] : []),
+    ...measuresOf(season).map(([title, digits, measure]) => ({
+      title,
+      numeric: true,
+      value: (plot: PlotSeason) => measure(plot),
+      render: (plot: PlotSeason) => formatNumber(measure(plot), digits),
+    })),
+  ];
+}
+
+function groupColumns(season: Season, shown: number[], spread: ChartOptions["spread"]): Column<GroupSeason>[] {
+  const placeOf = (group: GroupSeason): number => shown.findIndex((each) => season.groups[each] === group);
+  const text = (values: Spread, { plots }: GroupSeason, digits: number): ReactNode => (
+    <span title={`From ${values.n} of ${counted(plots, "plot")}`}>
+      {formatNumber(values.mean, digits)}
+      <small className="muted spread">
+        {values.sd !== null && ` ± ${formatNumber(halfWidth(values, spread), digits)}`}
+        {values.n > 0 && values.n < plots && ` (${values.n})`}
+      </small>
+    </span>
+  );
+  return [
+    {
+      title: season.by.join(" × ") || "Group",
+      widthPx: 150,
+      value: ({ name }) => name,
+      render: (group) => (
+        <label className="checkbox">
+          <input
+            type="checkbox"
+            checked={placeOf(group) >= 0}
+            style={{ accentColor: GROUP_COLOURS[placeOf(group)] }}
+            onChange={() => toggleGroup(season, shown, season.groups.indexOf(group))}
+          />
+          <span className="clip" title={group.name}>
+            {group.name}
+          </span>
+        </label>
+      ),
+    },
+    { title: "Plots", numeric: true, value: ({ plots }) => plots },
+    ...measuresOf(season).map(([title, digits, measure]) => ({
+      title,
+      numeric: true,
+      widthPx: Math.max(112, 46 + 6.5 * title.length),
+      value: (group: GroupSeason) => measure(group).mean,
+      render: (group: GroupSeason) => text(measure(group), group, digits),
+    })),
+  ];
+}
+
+export function SeasonTable({ season, shown }: { season: Season; shown: number[] }): ReactNode {
+  const { chart, spread } = useSeasonChoices();
+  const selected = useSession((session) => session.selectedPlot);
+  const ofPlots = useMemo(() => plotColumns(season), [season]);
+  const ofGroups = useMemo(() => groupColumns(season, shown, spread), [season, shown, spread]);
+  const { plots, groups } = season;
+  return (
+    <section className="plot-table season-table" aria-label="Season table">
+      <div className="row heading">
+        <h2>Cover of {season.coverOf}</h2>
+        <span className="muted small grow clip">
+          {chart === "plots"
+            ? counted(plots.length, "plot")
+            : `${counted(groups.length, "group")} · mean ± ${spread.toUpperCase()}, with the count in brackets where plots are missing · tick a group to colour its curve`}
+        </span>
+      </div>
+      {chart === "plots" ? (
+        <DataTable
+          key="plots"
+          label="Plots through the season"
+          columns={ofPlots}
+          rows={plots}
+          sortedBy={ofPlots[0].title}
+          selected={plots[selected ?? -1]}
+          onSelect={(plot) => useSession.setState({ selectedPlot: plots.indexOf(plot) })}
+        />
+      ) : (
+        <DataTable key="groups" label="Groups through the season" columns={ofGroups} rows={groups} />
+      )}
+    </section>
+  );
+}

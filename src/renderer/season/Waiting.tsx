@@ -1,0 +1,52 @@
+import { ChartSpline, LoaderCircle, Play, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { useActiveJob } from "../api/jobs.ts";
+import { attempt } from "../app/notices.ts";
+import { useModel, useProject } from "../app/session.ts";
+import { measure } from "../cover/measure.ts";
+import { counted } from "../format.ts";
+import { modelTitle } from "../models/names.ts";
+import { Button } from "../widgets/Button.tsx";
+import { JobProgress } from "../widgets/JobProgress.tsx";
+import { EmptyState } from "../widgets/panels.tsx";
+import { sourcesOf } from "./state.ts";
+
+/** Queues whatever the model has yet to measure. */
+export function MeasureTheRest(): ReactNode {
+  const project = useProject();
+  const model = useModel().name;
+  const job = useActiveJob("project.cover", project.path);
+  if (job) return <JobProgress job={job} />;
+  const flights = project.flights.filter(({ results }) => !results.some((each) => each.model === model && !each.stale));
+  const albums = project.albums.filter(({ results }) => !results.some((each) => each.model === model));
+  const ids = [...flights, ...albums].filter(({ missing }) => !missing).map(({ id }) => id);
+  return (
+    ids.length > 0 && (
+      <Button icon={Play} onClick={() => attempt(() => measure(project, ids))}>
+        Measure {counted(ids.length, albums.length > 0 ? "date" : "flight")}
+      </Button>
+    )
+  );
+}
+
+/** Stands in for a view that has nothing to show yet. */
+export function Waiting({ error }: { error: Error | null }): ReactNode {
+  const model = useModel().name;
+  const isMeasured = sourcesOf(useProject(), model).length > 0;
+  if (!isMeasured) {
+    return (
+      <EmptyState icon={ChartSpline} title={`Nothing is measured with ${modelTitle(model)} yet`}>
+        <p>Measure the flights, or choose a model that has run.</p>
+      </EmptyState>
+    );
+  }
+  return error ? (
+    <EmptyState icon={TriangleAlert} title="This cannot be shown">
+      <p>{error.message}</p>
+    </EmptyState>
+  ) : (
+    <div className="empty-state" aria-busy>
+      <LoaderCircle className="spin" />
+    </div>
+  );
+}
