@@ -25,7 +25,17 @@ export interface BatchOptions {
 /** How many times higher a tile is seen from, and how often. */
 const SHRINK_FACTORS = [1, 2, 3, 4, 6, 8, 12, 16];
 const SHRINK_WEIGHTS = [64, 8, 6, 6, 5, 5, 3, 3];
+const MOST_SCALING = 1.4;
 const MOST_PASTED_LAYERS = 8;
+
+/** The finest and coarsest pixels in the tiles cut from images of these pixel sizes. */
+export function gsdRangeOf(gsdsCm: readonly number[], augment: BatchOptions["augment"]): number[] | undefined {
+  if (gsdsCm.length === 0) return undefined;
+  const scaling = augment.includes("scale") ? MOST_SCALING : 1;
+  const shrinking = augment.includes("shrink") ? Math.max(...SHRINK_FACTORS) : 1;
+  const sorted = gsdsCm.toSorted((a, b) => a - b);
+  return [sorted[0] / scaling, sorted[sorted.length - 1] * scaling * shrinking];
+}
 
 /** Cuts augmented tiles around the labelled places of some sources. */
 export class Batches {
@@ -107,7 +117,7 @@ export class Batches {
     const interpolated = random.chance(0.5);
     const quarters = this.#uses("turns") ? random.below(4) : 0;
     const angle = (quarters + (free("turns") ? random.uniform() : 0)) * (Math.PI / 2);
-    const step = free("scale") ? random.factor(1.4) : 1;
+    const step = free("scale") ? random.factor(MOST_SCALING) : 1;
     const [cos, sin] = [Math.cos(angle) * step, Math.sin(angle) * step];
     const [flipX, flipY] = [0, 1].map(() => (this.#uses("flips") && random.chance(0.5) ? -1 : 1));
     const tilt = free("perspective") ? random.uniform(-0.2, 0.2) / this.#options.tilePx : 0;

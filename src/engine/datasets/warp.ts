@@ -34,8 +34,13 @@ function vote(a: number, b: number, c: number, d: number, dx: number, dy: number
   return a !== nearest ? a : b !== nearest ? b : c !== nearest ? c : d;
 }
 
-/** Fills a row of a tile from a straight line in the sample. Positions and steps are in 65,536ths of a pixel. */
-function sampleLine({ width, height, pixels }: Sample, row: Int32Array, line: Int32Array): void {
+/**
+ * Fills a row of a tile from a straight line in the sample. `line` holds its start and step, in 65,536ths of a pixel,
+ * then the sample's size: read from a typed array, they stay integers, which is several times as fast.
+ */
+function sampleLine(pixels: Int32Array, row: Int32Array, line: Int32Array): void {
+  const width = line[4];
+  const height = line[5];
   const stepX = line[2];
   const stepY = line[3];
   for (let at = 0, x = line[0], y = line[1]; at < row.length; at++, x = (x + stepX) | 0, y = (y + stepY) | 0) {
@@ -62,7 +67,7 @@ function sampleLine({ width, height, pixels }: Sample, row: Int32Array, line: In
 /** Cuts a tile from a sample, which is mirrored beyond its edges. Colours are interpolated, and labels voted on. */
 export function warp(sample: Sample, { x, y, across, down, tilt }: View, side: number): Int32Array {
   const tile = new Int32Array(side * side);
-  const line = new Int32Array(4);
+  const line = Int32Array.of(0, 0, 0, 0, sample.width, sample.height);
   const half = side >> 1;
   for (let row = 0; row < side; row++) {
     const scale = 65536 / (1 + tilt * (row - half));
@@ -70,7 +75,7 @@ export function warp(sample: Sample, { x, y, across, down, tilt }: View, side: n
     line[1] = Math.round(y * 65536 + (down[1] * (row - half) - across[1] * half) * scale);
     line[2] = Math.round(across[0] * scale);
     line[3] = Math.round(across[1] * scale);
-    sampleLine(sample, tile.subarray(row * side, (row + 1) * side), line);
+    sampleLine(sample.pixels, tile.subarray(row * side, (row + 1) * side), line);
   }
   return tile;
 }

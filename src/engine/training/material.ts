@@ -14,6 +14,8 @@ export interface Material {
   training: Source[];
   /** For each data set. */
   validation: Sample[][];
+  /** Of the images whose pixel size is known. */
+  gsdsCm: number[];
 }
 
 export interface MaterialOptions extends Pick<Recipe, "validation" | "undersample">, Pick<LoadOptions, "onImage"> {
@@ -37,7 +39,7 @@ export async function loadMaterial(
   await using masker = options.maskWith
     ? await openSegmenter(await loadModel(options.maskWith), { device: "cpu" })
     : null;
-  const material: Material = { training: [], validation: [] };
+  const material: Material = { training: [], validation: [], gsdsCm: [] };
   const countIn = (samples: readonly Sample[]): number[] =>
     addUp(
       samples.map((sample) => countClasses(sample, classCount)),
@@ -47,7 +49,10 @@ export async function loadMaterial(
   for (const [index, dataset] of datasets.entries()) {
     const loaded = await loadSamples(dataset, {
       classIndices: classes.indices[index],
-      view: (picture) => (masker ? withSoilMasked(picture, masker) : picture),
+      view(picture) {
+        if (picture.gsdCm) material.gsdsCm.push(picture.gsdCm);
+        return masker ? withSoilMasked(picture, masker) : picture;
+      },
       onImage: (fraction) => options.onImage?.((index + fraction) / datasets.length),
     });
     const { training, validation } = splitByPlace(loaded, classCount, options.validation);

@@ -7,7 +7,7 @@ import type { CommandInput } from "../../shared/commands/index.ts";
 import { InputError } from "../../shared/errors.ts";
 import { recipeSchema, type CurvePoint, type Recipe, type TrainingSummary } from "../../shared/training.ts";
 import type { Context } from "../commands/handler.ts";
-import { Batches } from "../datasets/batches.ts";
+import { Batches, gsdRangeOf } from "../datasets/batches.ts";
 import { joinClasses, type JoinedClasses } from "../datasets/classes.ts";
 import { countClasses } from "../datasets/sample.ts";
 import { areaOf } from "../datasets/split.ts";
@@ -55,7 +55,11 @@ function divergence({ out }: TrainOptions, outcome: string): Diverged {
   return new Diverged(`${out}: the loss became NaN, ${outcome}. Train again with a lower --learning-rate.`);
 }
 
-function encode({ datasets, classes, options, start }: Job, { weights, thresholds, miou, iou }: Snapshot): Uint8Array {
+function encode(
+  { datasets, classes, options, start }: Job,
+  material: Material,
+  { weights, thresholds, miou, iou }: Snapshot,
+): Uint8Array {
   const { design, from } = start;
   const cascade = options.maskWith ? `, only as the second model of a cascade after ${basename(options.maskWith)}` : "";
   // A model is passed on, so it names its data without the user's folders.
@@ -71,6 +75,7 @@ function encode({ datasets, classes, options, start }: Job, { weights, threshold
     weights,
     thresholds,
     description: options.description ?? `${design.architecture} for ${classes.names.join(", ")}${cascade}`,
+    gsdRangeCm: options.gsdRange ?? gsdRangeOf(material.gsdsCm, options.augment),
     provenance: { from: from && basename(from), data, recipe: recipeSchema.parse(options), validation: { miou, iou } },
   });
 }
@@ -124,13 +129,13 @@ async function learn(job: Job): Promise<{ model: Uint8Array; summary: TrainingSu
     async onValidated(point, best) {
       reporter.validated(point);
       if (state.progress < 1) await checkpoint.save(state);
-      await job.onValidated?.(point, best && (() => encode(job, best)));
+      await job.onValidated?.(point, best && (() => encode(job, material, best)));
     },
   });
 
   const { best, steps, seconds, curve } = state;
   if (!best) throw ended === "diverged" ? divergence(options, "before anything was learnt") : signal.reason;
-  const model = encode(job, best);
+  const model = encode(job, material, best);
   if (ended === "stopped") await checkpoint.save(state, model);
   if (steps < FEW_STEPS) context.warn(`${steps} steps are too few to learn much. Train for longer.`);
   const cpu = [process.cpuUsage(cpuAtStart), ...replicas.each.map(({ usage }) => usage.cpu)];

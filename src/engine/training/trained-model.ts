@@ -29,6 +29,8 @@ export interface TrainedModel {
   weights: Weights;
   thresholds: number[];
   description: string;
+  /** The finest and coarsest pixels that it learnt from, in cm. */
+  gsdRangeCm?: readonly number[];
   /** Where it came from: data, recipe and scores. */
   provenance: Record<string, unknown>;
 }
@@ -40,6 +42,7 @@ export function encodeTrained({
   weights,
   thresholds,
   description,
+  gsdRangeCm,
   provenance,
 }: TrainedModel): Uint8Array {
   const { architecture, size, tilePx } = design;
@@ -52,6 +55,7 @@ export function encodeTrained({
     tile_size: side,
     tiles_overlap: (200 * (fixedSize ? 16 : marginPx)) / side,
     seg_small_segment: 0,
+    ...(gsdRangeCm && { gsd_range_cm: gsdRangeCm }),
     [RECORD_KEY]: { ...provenance, format: FORMAT, version, architecture, size, tile: tilePx, classes, thresholds },
   };
   const texts = Object.entries(metadata).map(([key, value]) => [key, JSON.stringify(value)]);
@@ -87,5 +91,6 @@ export function decodeTrained(file: ModelFile): TrainedModel {
   if (!weights) {
     throw new InputError(`${file.name}: another program has changed its weights. Use the file that OrthoCover wrote.`);
   }
-  return { design, classes, thresholds, weights, provenance, description: file.metadata.description ?? "" };
+  const { description = "", gsd_range_cm: gsdRangeCm } = file.metadata;
+  return { design, classes, thresholds, weights, provenance, description, gsdRangeCm };
 }

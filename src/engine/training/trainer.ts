@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Design } from "../../networks/network.ts";
 import { Random } from "../../networks/random.ts";
 import type { Weights } from "../../networks/scope.ts";
@@ -58,6 +59,9 @@ const SCORE_NOISE = 0.005;
 const FIRST_VALIDATION_SECONDS = 2;
 /** For writing the model. */
 const CLOSING_SECONDS = 0.3;
+
+// Each step passes megabytes of short-lived arrays. Node 24 would answer with a full collection every few steps.
+if (process.versions.node.startsWith("24.")) setFlagsFromString("--external-memory-accounted-in-global-limit");
 
 export function freshState(weights: Weights): TrainingState {
   return { weights, moments: new Map(), steps: 0, progress: 0, seconds: 0, curve: [], best: null };

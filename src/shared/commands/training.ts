@@ -32,6 +32,12 @@ export const trainingCommands = {
         .string()
         .optional()
         .describe("For the second network of a cascade: the model whose soil is masked out"),
+      gsdRange: z
+        .array(z.number().positive())
+        .length(2)
+        .refine(([finest, coarsest]) => finest <= coarsest, "give the finest first")
+        .optional()
+        .describe("Finest and coarsest pixels that the model suits, in cm (default: from the images)"),
       description: z.string().optional().describe("What the model is for, shown in lists of models"),
       ...recipeInput,
       ...deviceInput,
