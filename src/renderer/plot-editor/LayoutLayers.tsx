@@ -15,11 +15,16 @@ export const SELECTED_COLOUR = "#ffe14d";
 const MAX_LIVE_PLOTS = 1200;
 const LABEL_ROOM_PX = 18;
 
-function outlineStyles(colour: string, fillOpacity: number, widthPx: number): ShapeStyle[] {
+/** Thousands of tiny plots get a hairline and nothing else, which is a third of the drawing. */
+function outlineStyles(colour: string, fillOpacity: number, isCrowded: boolean): ShapeStyle[] {
+  const line: ShapeStyle = { type: "line", paint: { "line-color": colour, "line-width": isCrowded ? 0.5 : 1.25 } };
+  if (isCrowded) return [line];
   return [
-    { type: "fill", paint: { "fill-color": colour, "fill-opacity": fillOpacity } },
-    { type: "line", paint: { "line-color": "#000", "line-opacity": 0.35, "line-width": widthPx + 1.25 } },
-    { type: "line", paint: { "line-color": colour, "line-width": widthPx } },
+    ...(fillOpacity > 0
+      ? [{ type: "fill" as const, paint: { "fill-color": colour, "fill-opacity": fillOpacity } }]
+      : []),
+    { type: "line", paint: { "line-color": "#000", "line-opacity": 0.35, "line-width": 2.25 } },
+    line,
   ];
 }
 
@@ -43,7 +48,13 @@ const labelStyle: ShapeStyle = {
 function thinned(plots: LaidPlot[]): LaidPlot[] {
   if (plots.length <= MAX_LIVE_PLOTS) return plots;
   const step = Math.ceil((2 * plots.length) / MAX_LIVE_PLOTS);
-  return plots.filter(({ grid }, at) => (grid ? grid.row % step === 1 || grid.column % step === 1 : at % step === 0));
+  const lastOf = (line: "row" | "column"): number =>
+    plots.reduce((most, { grid }) => Math.max(most, grid?.[line] ?? 0), 0);
+  const [lastRow, lastColumn] = [lastOf("row"), lastOf("column")];
+  const isShown = (line: number, last: number): boolean => line % step === 1 || line === last;
+  return plots.filter(({ grid }, at) =>
+    grid ? isShown(grid.row, lastRow) || isShown(grid.column, lastColumn) : at % step === 0,
+  );
 }
 
 interface OutlinesProps {
@@ -70,11 +81,11 @@ export function Outlines({ plots, plane, colour = "#fff", fill = 0, live = false
       sideM: drawn.length > 0 ? Math.min(...boxOf(drawn[0].outline).size) : 0,
     };
   }, [plots, plane, live]);
-  const isRoomy = sideM / metresPerScreenPx(zoom) >= LABEL_ROOM_PX;
+  const isCrowded = plots.length > MAX_LIVE_PLOTS && sideM / metresPerScreenPx(zoom) < LABEL_ROOM_PX;
   return (
     <>
-      <ShapeLayer data={shapes} styles={outlineStyles(colour, fill, isRoomy || plots.length === 1 ? 1.5 : 0.75)} />
-      {(isRoomy || plots.length <= MAX_LIVE_PLOTS) && <ShapeLayer data={labels} styles={[labelStyle]} />}
+      <ShapeLayer data={shapes} styles={outlineStyles(colour, fill, isCrowded)} />
+      {!isCrowded && <ShapeLayer data={labels} styles={[labelStyle]} />}
     </>
   );
 }
