@@ -10,14 +10,21 @@ import { channelSoftmax, perChannel, resize, sizeOf } from "./spatial.ts";
  * class, −log(1 − p). It is given as a share of the length that it has where the network is sure of the class, so all
  * tiles have one scale. The output has the form of a model's, with that share as the second of two probabilities.
  */
-export function heatmapGraph(design: Design, weights: Weights, classIndex: number, sidePx: number): Graph {
+export function heatmapGraph(
+  design: Design,
+  weights: Weights,
+  classIndex: number,
+  sidePx: number,
+  logitBias: readonly number[] = [0],
+): Graph {
   const graph = new Graph();
   const image = graph.input("image", [1, 3, sidePx, sidePx]);
-  const { logits, features } = forward(
+  const { logits: raw, features } = forward(
     design,
     inference(graph, (parameter) => storedParameter(graph, weights, parameter)),
     image,
   );
+  const logits = add(raw, perChannel(graph.constant(logitBias)));
   const lengthAt = (slope: Tensor): Tensor => {
     const gradient = gradients(mul(logits, detach(slope)), [features])[0]!;
     return sqrt(sum(mul(gradient, gradient), [1]));

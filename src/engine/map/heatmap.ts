@@ -8,6 +8,7 @@ import type { Window } from "../imagery/window.ts";
 import { classKey } from "../labels/class-names.ts";
 import { type Model, prepareModel } from "../segmentation/model.ts";
 import { openSegmenter, type Segmenter } from "../segmentation/segmenter.ts";
+import { logitBias } from "../training/threshold.ts";
 import { decodeTrained, isTrainedHere } from "../training/trained-model.ts";
 import { type Run, segmentKept } from "./cores.ts";
 import { keptOpen } from "./kept-open.ts";
@@ -19,9 +20,9 @@ const segmenters = keptOpen<Segmenter>(4);
 
 /** The heatmap as a model of its own, so that it is tiled and cached as any other. */
 function heatModel(model: Model, classIndex: number): Promise<Model> {
-  const { design, weights } = decodeTrained(model);
+  const { design, weights, thresholds } = decodeTrained(model);
   const sidePx = architectures[design.architecture].fixedSize ? design.tilePx : SIDE_PX;
-  const proto = modelOf(heatmapGraph(design, weights, classIndex, sidePx));
+  const proto = modelOf(heatmapGraph(design, weights, classIndex, sidePx, logitBias(thresholds)));
   const metadata = { ...model.metadata, class_names: undefined };
   return prepareModel({
     name: model.name,

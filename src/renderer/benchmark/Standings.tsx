@@ -64,8 +64,9 @@ function StandingsDialog({ standings, close }: { standings: Standings; close: ()
         />
       </div>
       <p className="muted small">
-        “Cannot tell” means that your labels are too few to separate it from the best: then take the faster. With few
-        labels, set it against a taught model in Compare. Tables, learning curves and models are in {folder}
+        “Cannot tell” means that your labels are too few to separate it from the best: then take the faster. These all
+        began from nothing, so set the winner against a taught model in Compare. Tables, learning curves and models are
+        in {folder}
       </p>
       {notes.length > 0 && <Callout tone="warning">{notes.join(" ")}</Callout>}
     </Modal>

@@ -2,17 +2,17 @@ import { ChevronsLeftRight } from "lucide-react";
 import { Slider } from "radix-ui";
 import { type CSSProperties, type ReactNode, useCallback, useEffect, useState } from "react";
 import type { PlotShapes } from "../../shared/project.ts";
-import { useSession } from "../app/session.ts";
+import { useProject, useSession } from "../app/session.ts";
 import { showBounds } from "../map/camera.ts";
 import { useMapEvent } from "../map/context.ts";
 import { MapView } from "../map/MapView.tsx";
 import { PreviewHint } from "../map/PreviewHint.tsx";
 import { RasterLayer } from "../map/RasterLayer.tsx";
-import { modelTitle } from "../models/names.ts";
+import { modelNamed, modelTitle } from "../models/names.ts";
 import { AreaLayer } from "../plot-editor/AreaLayer.tsx";
 import { PlotLayer } from "../plots/PlotLayer.tsx";
 import { boundsOf, usePlotShapes } from "../plots/shapes.ts";
-import { errorLayer, maskLayer, useErrorMap } from "./layers.ts";
+import { errorLayer, hasMap, maskLayer, useErrorMap } from "./layers.ts";
 import { letterOf, ModelTag } from "./ModelTag.tsx";
 import { useCompare } from "./state.ts";
 import type { Subject } from "./subject.ts";
@@ -36,6 +36,7 @@ export function CompareMaps({ subject }: { subject: Subject }): ReactNode {
   const [splitPct, setSplitPct] = useState(50);
   const { shapes } = usePlotShapes();
   const map = useErrorMap(subject);
+  const known = useProject().models;
   return (
     <div
       className={`compare-maps ${swipe ? "swipe" : `of-${models.length}`}`}
@@ -43,15 +44,17 @@ export function CompareMaps({ subject }: { subject: Subject }): ReactNode {
     >
       {models.map((model, index) => {
         const layer = map ? errorLayer(subject, map, model) : maskLayer(subject, model);
+        const isDrawn = hasMap(modelNamed(model, known), map);
         return (
           <MapView key={index} flight={flight} label={`Map ${letterOf(index)}`} controls={index === models.length - 1}>
-            {!flight.missing && <RasterLayer layer={layer} opacity={opacity} />}
+            {!flight.missing && isDrawn && <RasterLayer layer={layer} opacity={opacity} />}
             {layer.kind !== "result" && <PreviewHint quiet />}
             {shapes && index === 0 && <FollowPlot shapes={shapes} />}
             <AreaLayer />
             {shapes && <PlotLayer shapes={shapes} />}
             <div className="map-card padded top-left map-title">
               <ModelTag index={index} /> <strong className="clip">{modelTitle(model)}</strong>
+              {!isDrawn && <span className="muted">has no heatmap of {map?.class}</span>}
             </div>
           </MapView>
         );

@@ -8,7 +8,7 @@ import { IconButton } from "../widgets/Button.tsx";
 import { Checkbox, Select, Slider } from "../widgets/fields.tsx";
 import { Section } from "../widgets/panels.tsx";
 import { exportMaps } from "./exports.tsx";
-import { canShow, classesFor, useErrorMap } from "./layers.ts";
+import { canShow, classesFor, hasMap, useErrorMap } from "./layers.ts";
 import { Legend, Swatches } from "./Legend.tsx";
 import { useCompare } from "./state.ts";
 import type { Subject } from "./subject.ts";
@@ -29,10 +29,16 @@ export function MapSection({ subject }: { subject: Subject }): ReactNode {
   const opacity = useSession((session) => session.maskOpacity);
   const map = useErrorMap(subject);
   const masked = subject.models.flatMap((name) => modelNamed(name, models).classes.slice(1));
+  const mapped = { ...subject, models: subject.models.filter((name) => hasMap(modelNamed(name, models), map)) };
   return (
     <Section
       title="On the maps"
-      corner={map && <IconButton label="Export as GeoTIFF" icon={Download} onClick={() => exportMaps(subject, map)} />}
+      corner={
+        map &&
+        mapped.models.length > 0 && (
+          <IconButton label="Export as GeoTIFF" icon={Download} onClick={() => exportMaps(mapped, map)} />
+        )
+      }
     >
       <Select
         label="Show"

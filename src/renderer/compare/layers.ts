@@ -1,4 +1,5 @@
 import { type ErrorMap, type Lineup, needsLabels } from "../../shared/comparing.ts";
+import type { ModelInfo } from "../../shared/model.ts";
 import type { LayerRequest } from "../../shared/tiles.ts";
 import { hasValidMask } from "../cover/result.ts";
 import { useCompare } from "./state.ts";
@@ -11,6 +12,11 @@ export function canShow({ lineup, canScore }: Subject, show: string): boolean {
 /** A heatmap is of one of a network's own classes; the other maps are of those in common. */
 export function classesFor({ own, classes }: Lineup, show: string): string[] {
   return show === "heatmap" ? own.models : classes;
+}
+
+/** Only a network has a heatmap, and only of its own classes. */
+export function hasMap({ kind, classes }: ModelInfo, map: ErrorMap | null): boolean {
+  return map?.show !== "heatmap" || (kind === "network" && classes.some(({ name }) => name === map.class));
 }
 
 /** The map that the user has chosen. Null for the masks, which also stand in for a map that cannot be made. */
