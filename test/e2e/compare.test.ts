@@ -88,7 +88,7 @@ describe.skipIf(noBrowser)("the Compare tab", { timeout: 300_000 }, () => {
 
   test.each([
     ["north-up", undefined],
-    ["turned", [700_000, 0.008, 0.006, 5_000_000, 0.006, -0.008]],
+    ["turned", [700_000, 0.008, 0.006, 4_999_998.5, 0.006, -0.008]],
   ])("lays residual maps on a %s orthophoto to the pixel", async (_, transform) => {
     // The labels know no leaf, so the errors are the leaves: single pixels, which the least slip would miss.
     const image = writeFlight(join(scratch(), "specks.tif"), {
