@@ -20,7 +20,7 @@ export function likeliestFactor(factors: string[]): string[] {
   return LIKELY_FACTORS.flatMap((pattern) => factors.filter((name) => pattern.test(name))).slice(0, 1);
 }
 
-/** The plots of each combination of the attributes' values, in natural order. */
+/** The plots of each combination of the attributes' values, in natural order, those with no value last. */
 export function groupPlots({ columns, rows }: Table, by: string[]): { name: string; members: number[] }[] {
   const places = by.map((name) => {
     if (columns.includes(name)) return columns.indexOf(name);
@@ -28,7 +28,8 @@ export function groupPlots({ columns, rows }: Table, by: string[]): { name: stri
     throw new InputError(`--by: the plots have no attribute "${name}". ${cure}`);
   });
   const nameOf = (row: Cell[]): string => places.map((place) => row[place] ?? NO_VALUE).join(" × ") || "All plots";
-  const order = (a: string, b: string): number => Number(a) - Number(b) || naturalOrder(a, b);
+  const order = (a: string, b: string): number =>
+    Number(a === NO_VALUE) - Number(b === NO_VALUE) || Number(a) - Number(b) || naturalOrder(a, b);
   return [...Map.groupBy(rows.keys(), (plot) => nameOf(rows[plot]))]
     .map(([name, members]) => ({ name, members }))
     .sort((a, b) => order(a.name, b.name));

@@ -11,10 +11,16 @@ interface PathFieldProps {
   onChange: (path: string) => void;
   pick: PickRequest;
   required?: boolean;
+  /** Makes the field's value from what was picked. */
+  fromPicked?: (path: string) => string;
 }
 
 /** A path to type, or to browse for. */
-export function PathField({ label, value, onChange, pick, required }: PathFieldProps): ReactNode {
+export function PathField({ label, value, onChange, pick, required, fromPicked }: PathFieldProps): ReactNode {
+  const browse = async (): Promise<void> => {
+    const picked = await pickPath(pick);
+    if (picked) onChange(fromPicked?.(picked) ?? picked);
+  };
   return (
     <div className="row end">
       <div className="grow">
@@ -27,7 +33,7 @@ export function PathField({ label, value, onChange, pick, required }: PathFieldP
           />
         </Field>
       </div>
-      <Button onClick={() => attempt(async () => onChange((await pickPath(pick)) ?? value))}>Browse…</Button>
+      <Button onClick={() => attempt(browse)}>Browse…</Button>
     </div>
   );
 }

@@ -1,12 +1,10 @@
 import { type ReactNode, useState } from "react";
-import { attempt } from "../app/notices.ts";
 import { useProject } from "../app/session.ts";
-import { pickPath } from "../dialogs/FilePicker.tsx";
 import { showDialog } from "../dialogs/host.tsx";
 import { Modal } from "../dialogs/Modal.tsx";
+import { PathField } from "../dialogs/PathField.tsx";
 import { fileName, pathIn } from "../format.ts";
-import { Button } from "../widgets/Button.tsx";
-import { Checkbox, Field } from "../widgets/fields.tsx";
+import { Checkbox } from "../widgets/fields.tsx";
 import { announceFiles } from "./ExportDialog.tsx";
 
 interface Saving {
@@ -28,21 +26,17 @@ function SaveDialog({ title, about, name, write, close }: Saving & { close: () =
     close();
     announceFiles(`Saved ${target}`, target);
   };
-  const browse = async (): Promise<void> => {
-    const folder = await pickPath({ title: "Save in", pick: "folder", folder: path });
-    if (folder) setOut(pathIn(folder, fileName(out)));
-  };
   return (
     <Modal title={title} submitLabel="Save" onSubmit={submit} onCancel={close}>
       <p className="muted">{about}</p>
-      <div className="row end">
-        <div className="grow">
-          <Field label="Save as">
-            <input required spellCheck={false} value={out} onChange={(event) => setOut(event.target.value)} />
-          </Field>
-        </div>
-        <Button onClick={() => attempt(browse)}>Browse…</Button>
-      </div>
+      <PathField
+        label="Save as"
+        required
+        value={out}
+        onChange={setOut}
+        pick={{ title: "Save in", pick: "folder", folder: path }}
+        fromPicked={(folder) => pathIn(folder, fileName(out))}
+      />
       <Checkbox label="Overwrite an earlier one" value={overwrite} onChange={setOverwrite} />
     </Modal>
   );

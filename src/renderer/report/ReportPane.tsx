@@ -25,8 +25,15 @@ export function ReportPane(): ReactNode {
   // All from the one answer, which may lag behind the choices.
   const request = season && {
     project: project.path,
-    ...{ model: season.model, source: season.source, coverOf: season.coverOf, by: season.by },
-    ...{ flight, title, remarks, axis, spread },
+    model: season.model,
+    source: season.source,
+    coverOf: season.coverOf,
+    by: season.by,
+    flight,
+    title,
+    remarks,
+    axis,
+    spread,
     show: shown.map((group) => season.groups[group].name),
   };
   const { data, error, isFetching } = useCommand("project.report", request ?? null, { keepPrevious: true });

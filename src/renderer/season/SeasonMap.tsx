@@ -35,7 +35,9 @@ function TimeSlider({ visits, visit }: { visits: Visit[]; visit: number }): Reac
       />
       <datalist id="visits">
         {visits.map((each, index) => (
-          <option key={index} value={index} label={visitLabel(each)} />
+          <option key={index} value={index}>
+            {visitLabel(each)}
+          </option>
         ))}
       </datalist>
       <strong className="clip">{label}</strong>
