@@ -64,7 +64,10 @@ function adder(
     const [first, second, third = first] = planes;
     const [a1, a2, a3 = 0] = index.above;
     const [b1, b2, b3 = 0] = index.below;
-    let { plot, plotPx, crop: cropSum, cropPx } = sums;
+    let plot = 0;
+    let plotPx = 0;
+    let cropSum = 0;
+    let cropPx = 0;
     for (let i = 0; i < length; i++) {
       const own = classes[inClasses + i];
       const u = first[inPlanted + i];
@@ -79,6 +82,9 @@ function adder(
       cropSum += value;
       cropPx++;
     }
-    Object.assign(sums, { plot, plotPx, crop: cropSum, cropPx });
+    sums.plot += plot;
+    sums.plotPx += plotPx;
+    sums.crop += cropSum;
+    sums.cropPx += cropPx;
   };
 }

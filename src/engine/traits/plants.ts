@@ -15,7 +15,7 @@ const USUAL_GSD_CM = 0.5;
 
 /** A speck is smaller than `SPECK_PX`, or than both of the other two. */
 const SPECK_PX = 3;
-const SPECK_SHARE = 0.04;
+const SPECK_SHARE = 0.25;
 const SPECK_CM2 = 15;
 
 /** Plants of fewer pixels cannot be told from specks, nor from each other. */
