@@ -67,9 +67,11 @@ export function freshState(weights: Weights): TrainingState {
   return { weights, moments: new Map(), steps: 0, progress: 0, seconds: 0, curve: [], best: null };
 }
 
-async function validate(state: TrainingState, run: Run, loss: number): Promise<void> {
+/** Gives false, and keeps nothing, if the network's output is no longer a number. */
+async function validate(state: TrainingState, run: Run, loss: number): Promise<boolean> {
   const { design, threshold, stepsPerEpoch } = run.plan;
   const predictions = await predict(run.replicas, design, state.weights, run.validation);
+  if (predictions.some(({ probabilities }) => probabilities.includes(NaN))) return false;
   const thresholds = threshold
     ? Array.from({ length: design.classCount }, (_, index) => (index === 0 ? 0.5 : threshold))
     : sweepThresholds(predictions, design.classCount);
@@ -80,6 +82,7 @@ async function validate(state: TrainingState, run: Run, loss: number): Promise<v
   const isBest = (scores.miou ?? 0) >= record - SCORE_NOISE;
   if (isBest) state.best = { ...scores, thresholds, weights: structuredClone(state.weights) };
   await run.onValidated(point, isBest ? state.best : null);
+  return true;
 }
 
 /** Trains until the budget is spent or there is cause to stop. `state.best` then holds the weights to keep. */
@@ -134,7 +137,7 @@ export async function runTraining(state: TrainingState, run: Run): Promise<Train
         : state.seconds >= dueSeconds && state.seconds + 3 * validationSeconds < budget.seconds;
     if (!isDue && state.progress < 1 && !run.signal.aborted) continue;
     const started = clock();
-    await validate(state, run, losses.reduce((a, b) => a + b) / losses.length);
+    if (!(await validate(state, run, losses.reduce((a, b) => a + b) / losses.length))) return "diverged";
     losses = [];
     validationSeconds = clock() - started;
     const interval = "seconds" in budget ? Math.min(budget.seconds / 12, 120) : 0;

@@ -1,0 +1,89 @@
+import { describe, expect, test } from "vitest";
+import { applyUpdate } from "../../../src/engine/training/optimisers.ts";
+import { rateShare } from "../../../src/engine/training/schedules.ts";
+import { scorePredictions, sweepThresholds } from "../../../src/engine/training/threshold.ts";
+import { Graph } from "../../../src/networks/graph.ts";
+import { lossOf } from "../../../src/networks/losses.ts";
+import { sessionOf } from "../../support/networks.ts";
+import { sampleFrom } from "../../support/training.ts";
+
+// The expected values of the optimisers and of cross-entropy are PyTorch 2.16's.
+test.each([
+  ["adamw", [0.8975958, -2.1622233]],
+  ["adam", [0.9012735, -1.7285523]],
+  ["sgd", [0.925992, -1.882168]],
+])("three steps of %s", (optimiser, expected) => {
+  const values = Float32Array.of(1, -2);
+  const moments = { first: new Float32Array(2), second: new Float32Array(2) };
+  for (const [index, gradient] of [
+    [0.5, 0.1],
+    [-1, 0.3],
+    [0.2, 0.2],
+  ].entries()) {
+    applyUpdate(values, Float32Array.from(gradient), moments, {
+      optimiser,
+      rate: 0.1,
+      decay: 0.2,
+      step: index + 1,
+      gradientScale: 1,
+    });
+  }
+  expect([...values]).toEqual(expected.map((value) => expect.closeTo(value, 5)));
+});
+
+describe("losses", () => {
+  async function loss(settings, logits = [0, 2, 0.5, 9, 1, -1, 0.2, -9]) {
+    const graph = new Graph();
+    const labels = graph.constant([1, 1, 0, 255], [1, 1, 1, 4], "uint8");
+    graph.output("loss", lossOf(graph.input("x", [1, 2, 1, 4]), labels, { diceWeight: 0, ...settings }));
+    return (await (await sessionOf(graph)).run({ x: { data: Float32Array.from(logits), dims: [1, 2, 1, 4] } })).loss
+      .data[0];
+  }
+
+  // A batch may have no labels, so the sum is divided by one more than the labelled pixels' weight.
+  test("weighted cross-entropy", async () => {
+    expect(await loss({ kind: "cross-entropy", classWeights: [1, 3] })).toBeCloseTo(10.6399 / (7 + 1), 4);
+  });
+
+  test("with two classes, BCE is BCE with logits", async () => {
+    const softplus = (x) => Math.log1p(Math.exp(x));
+    expect(await loss({ kind: "bce", classWeights: [1, 1] })).toBeCloseTo(
+      (softplus(-1) + softplus(3) + softplus(-0.3)) / 4,
+      4,
+    );
+  });
+
+  test.each(["cross-entropy", "bce"])("%s with Dice is 0 when the labelled pixels are right", async (kind) => {
+    for (const unlabelled of [-30, 30]) {
+      expect(
+        await loss({ kind, classWeights: [1, 1], diceWeight: 1 }, [0, 0, 30, 0, 30, 30, 0, unlabelled]),
+      ).toBeCloseTo(0, 5);
+    }
+  });
+});
+
+test("schedules warm up, then fall", () => {
+  expect(rateShare("cosine", 0, [])).toBeLessThan(0.05);
+  expect([0.5, 1].map((progress) => rateShare("cosine", progress, []))).toEqual([expect.closeTo(0.5), 0]);
+  expect(rateShare("polynomial", 0.5, [])).toBeCloseTo(0.536, 3);
+  expect(rateShare("plateau", 0.9, [0.5, 0.6, 0.6, 0.5])).toBe(1);
+  expect(rateShare("plateau", 0.9, [0.5, 0.6, 0.6, 0.5, 0.55, 0.7])).toBe(0.5);
+});
+
+describe("the threshold sweep", () => {
+  const predictionsOf = (labels, chances, source = 0) => ({
+    source,
+    tile: sampleFrom(labels.length, 1, (x) => labels[x]),
+    probabilities: Float32Array.from([...chances.map((chance) => 1 - chance), ...chances]),
+  });
+
+  test("finds the threshold that parts the classes", () => {
+    expect(sweepThresholds([predictionsOf([0, 0, 1, 1, 255], [0.1, 0.33, 0.37, 0.9, 0.99])], 2)).toEqual([0.5, 0.35]);
+    expect(sweepThresholds([predictionsOf([0, 1], [0.1, 0.9])], 2)).toEqual([0.5, 0.5]);
+  });
+
+  test("a small data set counts as much as a large one", () => {
+    const predictions = [predictionsOf([0, 0, 0, 1, 1, 1], [0, 0, 0, 1, 1, 1]), predictionsOf([0, 1], [1, 0], 1)];
+    expect(scorePredictions(predictions, [0.5, 0.5])).toEqual({ miou: 0.5, iou: [0.5, 0.5] });
+  });
+});
