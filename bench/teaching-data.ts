@@ -57,7 +57,7 @@ export async function proposedAndRandom(
   const random = new Random(seed);
   await using segmenter = await openSegmenter(await loadModel(model), device);
   const pool: (Candidate & { item: DatasetItem; window: Window })[] = [];
-  for (const item of drawn(dataset.items, POOL_IMAGES, random)) {
+  for (const item of drawn(dataset.items, Math.min(POOL_IMAGES, dataset.items.length), random)) {
     await using image = await item.open();
     for (const window of split(wholeOf(image.picture), TILE_PX).filter((each) => pixelCount(each) === TILE_PX ** 2)) {
       const candidate = await candidateAt(image.picture, window, segmenter);

@@ -1,4 +1,5 @@
 // Usage: node bench/teaching.ts [table|unseen|scratch|sparse|consolidation|next...] [--seconds 60 | --steps N] [--threads N]
+// --crop is the one that the base model has not seen; --base is such a model, if there is one already.
 // Models are kept in --out, so a later measurement reuses the base model and the fine-tuned one.
 // --validate scores on training images that were not used, for tuning; --set '{"freeze":1}' changes the recipe.
 import { existsSync, mkdirSync } from "node:fs";
@@ -16,12 +17,22 @@ import { crop, everyNth, proposedAndRandom, sparselyLabelled } from "./teaching-
 const text = { type: "string" } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seconds: text, steps: text, threads: text, out: text, set: text, validate: { type: "boolean" } },
+  options: {
+    seconds: text,
+    steps: text,
+    threads: text,
+    out: text,
+    set: text,
+    base: text,
+    crop: text,
+    validate: { type: "boolean" },
+  },
 });
-const out = values.out ?? join(folder, "teaching");
+const out = values.out ?? join(folder, `teaching-${values.crop ?? "maize"}`);
 const device = { device: "cpu", threads: values.threads ? Number(values.threads) : undefined } as const;
 const minute = values.steps ? { steps: Number(values.steps) } : { seconds: Number(values.seconds ?? 60) };
-const BASE_STEPS = 2500;
+const [NEW_CROP, OLD_CROP] = values.crop === "potato" ? ["potato", "maize"] : ["maize", "potato"];
+const BASE_STEPS = 2000;
 const SHORT_RUN = { steps: 150 };
 mkdirSync(out, { recursive: true });
 
@@ -45,23 +56,30 @@ function kept(name: string, make: () => Promise<string>): Promise<string> | stri
   return existsSync(join(out, `${name}.onnx`)) ? join(out, `${name}.onnx`) : make();
 }
 
+const sixImages = async (name: string = NEW_CROP): Promise<Dataset> => everyNth(await crop(name, "train"), 6, 0.5);
+
+async function unusedImages(name: string): Promise<Dataset> {
+  const [all, used] = [await crop(name, "train"), (await sixImages(name)).items.map((item) => item.name)];
+  return everyNth({ ...all, items: all.items.filter((item) => !used.includes(item.name)) }, 8, 0);
+}
+
 async function report(title: string, model: string, name: string): Promise<number> {
-  const labels = values.validate ? everyNth(await crop(name, "train"), 12, 0.1) : await crop(name, "test");
+  const labels = values.validate ? await unusedImages(name) : await crop(name, "test");
   const { miou, iou } = await scoreOn(labels, model, device);
   console.log(`${title}, on ${name}: mIoU ${miou?.toFixed(3)} (${iou.map((each) => each?.toFixed(3)).join(", ")})`);
   return miou ?? NaN;
 }
 
 const base = async (): Promise<string> =>
+  values.base ??
   kept("base", async () =>
-    trained("base", await Promise.all(["maize", "soy", "wheat", "oilseed-rape"].map((name) => crop(name, "train"))), {
+    trained("base", await Promise.all([OLD_CROP, "soy", "wheat", "oilseed-rape"].map((name) => crop(name, "train"))), {
       arch: "covernet",
       rename: ["vegetation=crop", "oilseed rape=crop", "other plants=weed"],
       shares: [3, 2, 1, 1],
       steps: BASE_STEPS,
     }),
   );
-const sixImages = async (): Promise<Dataset> => everyNth(await crop("potato", "train"), 6, 0.5);
 const fineTuned = async (): Promise<string> =>
   trained("unseen", [await sixImages()], { from: await base(), ...minute });
 
@@ -73,27 +91,27 @@ const measurements: Record<string, () => Promise<unknown>> = {
     }
   },
   async unseen() {
-    await report("The base model, which has seen no potato", await base(), "potato");
-    await report("Taught from six images", await fineTuned(), "potato");
+    await report("The base model, which has not seen the crop", await base(), NEW_CROP);
+    await report("Taught from six images", await fineTuned(), NEW_CROP);
   },
   scratch: async () =>
-    report("From scratch", await trained("scratch", [await sixImages()], { arch: "covernet", ...minute }), "potato"),
+    report("From scratch", await trained("scratch", [await sixImages()], { arch: "covernet", ...minute }), NEW_CROP),
   async sparse() {
     const model = await trained("sparse", [sparselyLabelled(await sixImages(), 0.05)], {
       from: await base(),
       ...minute,
     });
-    await report("Taught from 5% of their pixels", model, "potato");
+    await report("Taught from 5% of their pixels", model, NEW_CROP);
   },
   async consolidation() {
     const from = await kept("unseen", fineTuned);
-    const both = await trained("consolidated", [await crop("maize", "train"), await sixImages()], {
+    const both = await trained("consolidated", [await crop(OLD_CROP, "train"), await sixImages()], {
       from,
       ...CONSOLIDATION,
       ...minute,
     });
     for (const [stage, model] of Object.entries({ Base: await base(), "Fine-tuned": from, Consolidated: both })) {
-      for (const name of ["maize", "potato"]) await report(stage, model, name);
+      for (const name of [OLD_CROP, NEW_CROP]) await report(stage, model, name);
     }
   },
   async next() {
@@ -102,10 +120,10 @@ const measurements: Record<string, () => Promise<unknown>> = {
     for (const seed of [1, 2, 3, 4, 5]) {
       const scores = [];
       for (const [way, tiles] of Object.entries(
-        await proposedAndRandom(await crop("potato", "train"), from, seed, device),
+        await proposedAndRandom(await crop(NEW_CROP, "train"), from, seed, device),
       )) {
         scores.push(
-          await report(`Seed ${seed}, ${way}`, await trained(way, [tiles], { from, seed, ...SHORT_RUN }), "potato"),
+          await report(`Seed ${seed}, ${way}`, await trained(way, [tiles], { from, seed, ...SHORT_RUN }), NEW_CROP),
         );
       }
       gains.push(scores[0] - scores[1]);

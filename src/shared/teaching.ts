@@ -6,6 +6,9 @@ import type { CurvePoint } from "./training.ts";
 /** Beside the project's file. */
 export const LABELS_FILE = "labels.sqlite";
 
+/** The best model so far of a run under way. */
+export const LIVE_MODEL_FILE = ".preview.onnx";
+
 const coordinate = z.number().min(-1e7).max(1e7);
 export const pointSchema = z.tuple([coordinate, coordinate]);
 export const windowSchema = z.object({ x: z.int(), y: z.int(), width: z.int().min(1), height: z.int().min(1) });

@@ -59,100 +59,105 @@ describe.skipIf(noBrowser)("the Teach tab", () => {
   const openApp = appInBrowser();
   const projectOf = (engine) => new URL(engine.url).searchParams.get("project");
 
-  test("each tool labels the pixels under it, undo takes them back, and a killed engine loses none", async () => {
-    const leafAt = (x, y) => Math.hypot((x % 100) - 50, (y % 100) - 50) < 20;
-    const { page, engine } = await openApp(writeFlight(join(scratch(), "photo.tif"), { leafAt, epsg: 0 }));
-    const { keys, clickOn, drag, saved } = await startPainting(page, { width: 400, height: 300 });
-    const labelsAt = async (...pixels) => {
-      const labels = await labelsIn(projectOf(engine));
-      return pixels.map(([x, y]) => labels[y * 400 + x]);
-    };
-    const expectLabels = (pixels, names) => expect.poll(() => labelsAt(...pixels), { timeout: 60_000 }).toEqual(names);
-    await page.getByLabel("Mask to start from").selectOption("canopeo");
-    await page.locator(".map canvas").focus();
+  test(
+    "each tool labels the pixels under it, undo takes them back, and a killed engine loses none",
+    { timeout: 300_000 },
+    async () => {
+      const leafAt = (x, y) => Math.hypot((x % 100) - 50, (y % 100) - 50) < 20;
+      const { page, engine } = await openApp(writeFlight(join(scratch(), "photo.tif"), { leafAt, epsg: 0 }));
+      const { keys, clickOn, drag, saved } = await startPainting(page, { width: 400, height: 300 });
+      const labelsAt = async (...pixels) => {
+        const labels = await labelsIn(projectOf(engine));
+        return pixels.map(([x, y]) => labels[y * 400 + x]);
+      };
+      const expectLabels = (pixels, names) =>
+        expect.poll(() => labelsAt(...pixels), { timeout: 60_000 }).toEqual(names);
+      await page.getByLabel("Mask to start from").selectOption("canopeo");
+      await page.locator(".map canvas").focus();
 
-    await keys("1");
-    await drag([20, 100], [180, 100]);
-    await expectLabels(
-      [
-        [100, 109],
-        [100, 115],
-        [200, 100],
-      ],
-      ["soil", null, null],
-    );
-    await keys("e");
-    await clickOn([60, 100]);
-    await expectLabels(
-      [
-        [60, 100],
-        [90, 100],
-      ],
-      [null, "soil"],
-    );
-    await keys("b2v");
-    await drag([20, 50], [180, 50]);
-    await expectLabels(
-      [
-        [50, 50],
-        [100, 50],
-        [50, 66],
-      ],
-      ["crop", null, null],
-    );
-    await keys("vc3");
-    await clickOn([250, 50]);
-    await expectLabels(
-      [
-        [233, 50],
-        [250, 67],
-        [275, 50],
-        [350, 50],
-      ],
-      ["weed", "weed", null, null],
-    );
-    await keys("p1");
-    await clickOn(
-      [10, 210],
-      [190, 210],
-      [190, 290],
-      [10, 290],
-      [10, 210],
-      [120, 220],
-      [180, 220],
-      [150, 280],
-      [120, 220],
-    );
-    await expectLabels(
-      [
-        [20, 250],
-        [150, 240],
-      ],
-      ["soil", null],
-    );
-    await keys("a2");
-    await drag([210, 210], [390, 290]);
-    await expectLabels(
-      [
-        [250, 250],
-        [300, 250],
-        [300, 200],
-      ],
-      ["crop", "soil", null],
-    );
-    await page.keyboard.press("Control+z");
-    await expectLabels([[250, 250]], [null]);
-    await click(page, "Redo");
-    await expectLabels([[250, 250]], ["crop"]);
-    await saved();
-    expect(await accessibilityFaults(page)).toEqual([]);
+      await keys("1");
+      await drag([20, 100], [180, 100]);
+      await expectLabels(
+        [
+          [100, 109],
+          [100, 115],
+          [200, 100],
+        ],
+        ["soil", null, null],
+      );
+      await keys("e");
+      await clickOn([60, 100]);
+      await expectLabels(
+        [
+          [60, 100],
+          [90, 100],
+        ],
+        [null, "soil"],
+      );
+      await keys("b2v");
+      await drag([20, 50], [180, 50]);
+      await expectLabels(
+        [
+          [50, 50],
+          [100, 50],
+          [50, 66],
+        ],
+        ["crop", null, null],
+      );
+      await keys("vc3");
+      await clickOn([250, 50]);
+      await expectLabels(
+        [
+          [233, 50],
+          [250, 67],
+          [275, 50],
+          [350, 50],
+        ],
+        ["weed", "weed", null, null],
+      );
+      await keys("p1");
+      await clickOn(
+        [10, 210],
+        [190, 210],
+        [190, 290],
+        [10, 290],
+        [10, 210],
+        [120, 220],
+        [180, 220],
+        [150, 280],
+        [120, 220],
+      );
+      await expectLabels(
+        [
+          [20, 250],
+          [150, 240],
+        ],
+        ["soil", null],
+      );
+      await keys("a2");
+      await drag([210, 210], [390, 290]);
+      await expectLabels(
+        [
+          [250, 250],
+          [300, 250],
+          [300, 200],
+        ],
+        ["crop", "soil", null],
+      );
+      await page.keyboard.press("Control+z");
+      await expectLabels([[250, 250]], [null]);
+      await click(page, "Redo");
+      await expectLabels([[250, 250]], ["crop"]);
+      await saved();
+      expect(await accessibilityFaults(page)).toEqual([]);
 
-    const before = await labelsIn(projectOf(engine));
-    await page.goto("about:blank");
-    engine.child.kill("SIGKILL");
-    await once(engine.child, "exit");
-    expect(await labelsIn(projectOf(engine))).toEqual(before);
-  });
+      const before = await labelsIn(projectOf(engine));
+      await page.goto("about:blank");
+      engine.child.kill("SIGKILL");
+      await once(engine.child, "exit");
+      expect(await labelsIn(projectOf(engine))).toEqual(before);
+    },
+  );
 
   test.skipIf(noSharedData)(
     "strokes on the potato mosaic raise the weed IoU on a test area",

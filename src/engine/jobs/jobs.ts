@@ -22,6 +22,7 @@ class RunningJob {
   readonly #process = new TaskProcess().giveWay();
   readonly #controller = new AbortController();
   #announcement: NodeJS.Timeout | undefined;
+  #grace: NodeJS.Timeout | undefined;
 
   constructor(command: CommandName, input: object) {
     this.view = {
@@ -47,7 +48,7 @@ class RunningJob {
     this.view.state = "stopping";
     this.#announce();
     this.#controller.abort();
-    setTimeout(() => this.#process.kill(), GRACE_MS).unref();
+    this.#grace = setTimeout(() => this.#process.kill(), GRACE_MS).unref();
   }
 
   release(): void {
@@ -63,7 +64,10 @@ class RunningJob {
         { type: "command", name: view.command, input },
         {
           signal,
-          progress: (progress) => this.#update({ progress, secondsLeft: estimate(progress.fraction) }),
+          progress: (progress) => {
+            if (progress.isClosing) this.#grace?.refresh();
+            this.#update({ progress, secondsLeft: estimate(progress.fraction) });
+          },
           warn: (message) => this.#update({ warnings: [...view.warnings, message] }),
           showBlock: (block) => this.#show(block),
         },

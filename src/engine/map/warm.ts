@@ -1,3 +1,4 @@
+import { LIVE_MODEL_FILE } from "../../shared/teaching.ts";
 import { type Flight, openFlight } from "../imagery/flight.ts";
 import { existingImagePath } from "../projects/flights.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
@@ -28,5 +29,11 @@ export function withWarmSegmenter<Output>(
   use: (segmenter: Segmenter) => Promise<Output>,
 ): Promise<Output> {
   const path = modelPath(project, model);
-  return segmenters(`${path} ${modelVersion(project, model)}`, async () => openSegmenter(await loadModel(path)), use);
+  // It is replaced in a few seconds, which is less than a trial of the GPU takes.
+  const device = path.endsWith(LIVE_MODEL_FILE) ? "cpu" : "auto";
+  return segmenters(
+    `${path} ${modelVersion(project, model)}`,
+    async () => openSegmenter(await loadModel(path), { device }),
+    use,
+  );
 }

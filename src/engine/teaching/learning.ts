@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Learning } from "../../shared/teaching.ts";
+import { type Learning, LIVE_MODEL_FILE } from "../../shared/teaching.ts";
 import type { CurvePoint } from "../../shared/training.ts";
 import { isRunning } from "../files/result.ts";
 import type { Project } from "../projects/format.ts";
@@ -37,7 +37,7 @@ export class LearningFolder implements Disposable {
   publish(point: CurvePoint, best: Uint8Array | undefined): void {
     this.#state.curve.push(point);
     if (best) {
-      this.#state.preview = { model: join(this.path, ".preview.onnx"), step: point.step };
+      this.#state.preview = { model: join(this.path, LIVE_MODEL_FILE), step: point.step };
       writeFileAtomic.sync(this.#state.preview.model, Buffer.from(best), { fsync: false });
     }
     writeFileAtomic.sync(join(this.path, STATE_FILE), JSON.stringify(this.#state), { fsync: false });

@@ -67,12 +67,14 @@ export async function learn(input: CommandInput<"teach.learn">, context: Context
     onValidated: (point, best) => folder.publish(point, best?.()),
   });
 
+  const closing = (): void => context.progress({ label: "Scoring it", fraction: 1, isClosing: true });
+  closing();
   const model = await addModel(project, await loadModel(options.out));
-  context.progress({ label: "Scoring on labels that it did not see", fraction: 1 });
   const areas = snapshot.hasTestLabels ? snapshot.testAreas : areasOf(project, validation);
+  const onCpu = { device: "cpu", threads: recipe.threads } as const;
   const unseen = snapshot.dataset(areas);
-  const { labelled_px, ...after } = await scoreOn(unseen, options.out, recipe);
-  const { miou, iou } = await scoreOn(unseen, modelPath(project, parent), recipe);
+  const { labelled_px, ...after } = await scoreOn(unseen, options.out, onCpu, closing);
+  const { miou, iou } = await scoreOn(unseen, modelPath(project, parent), onCpu, closing);
   const lesson: Lesson = {
     model,
     parent,

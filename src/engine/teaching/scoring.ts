@@ -16,6 +16,7 @@ export async function scoreOn(
   dataset: Dataset,
   model: string,
   device: DeviceOptions,
+  onTile?: () => void,
 ): Promise<ModelScores & { labelled_px: number[] }> {
   await using segmenter = await openSegmenter(await loadModel(model), device);
   const indices = labelIndices(
@@ -30,6 +31,7 @@ export async function scoreOn(
       if (image.mayHaveLabels?.(tile.core) === false) continue;
       const labels = await image.labels(tile.core);
       if (labels.every((label) => label === NO_CLASS)) continue;
+      onTile?.();
       const { classes } = await segmenter.segmentTile(image.picture, tile);
       for (let i = 0; i < labels.length; i++) {
         if (labels[i] !== NO_CLASS && classes[i] !== NO_CLASS) confusion[labels[i]][indices[classes[i]]]++;

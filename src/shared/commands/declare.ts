@@ -51,4 +51,6 @@ export interface Progress {
   label: string;
   /** From 0 to 1, over the whole command. */
   fraction: number;
+  /** Work that goes on after Stop, to keep what was done. While it is reported, the job is not ended by force. */
+  isClosing?: boolean;
 }
