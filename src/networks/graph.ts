@@ -120,7 +120,8 @@ export class Graph {
     }));
     this.nodes.push({
       type,
-      inputs: inputs.map((input) => input?.name ?? ""),
+      // WebGPU's Conv crashes on an input that is listed but empty, so trailing ones are not listed.
+      inputs: inputs.slice(0, inputs.findLastIndex((input) => input !== null) + 1).map((input) => input?.name ?? ""),
       outputs: outputs.map((output) => output.name),
       results: outputs,
       attributes,

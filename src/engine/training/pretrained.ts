@@ -86,12 +86,19 @@ export async function loadPretrained(
   const tensors = parseSafetensors(readFileSync(path), name);
   for (const { name: parameter, shape } of wanted) {
     const key = parameter.slice(ENCODER.length);
+    const laterBlock = /^layer\d\.[1-9]\d*\./.exec(key)?.[0];
+    if (laterBlock && !tensors.has(`${laterBlock}conv1.weight`)) {
+      // A shallower ResNet fits too: the blocks that it lacks start by passing their input on unchanged.
+      const lastGain = weights.has(`${ENCODER}${laterBlock}bn3.weight`) ? "bn3.weight" : "bn2.weight";
+      if (key === laterBlock + lastGain) weights.get(parameter)?.fill(0);
+      continue;
+    }
     const stored = tensors.get(key);
     const values = stored?.shape.join() === shape.join() ? stored.values() : undefined;
     if (!values || values.length !== weights.get(parameter)?.length) {
       const found = stored ? `is ${stored.shape.join("×")}, not ${shape.join("×")}` : "is missing";
       throw new InputError(
-        `${name}: it does not fit the encoder of ${design.architecture} at ${design.size} size: ${key} ${found}. Use weights of the same ResNet.`,
+        `${name}: it does not fit the encoder of ${design.architecture} at ${design.size} size: ${key} ${found}. At published size, ResNet-18 or 34 fits a network on ResNet-34, and ResNet-50 one on ResNet-50 or 101.`,
       );
     }
     weights.set(parameter, values);

@@ -14,11 +14,12 @@ export class Replica implements Disposable {
   readonly #child: ChildProcess;
   #fail: (error: Error) => void = () => {};
 
-  constructor() {
+  constructor(provider: Provider = "cpu") {
     this.#child = fork(siblingModule(import.meta.url, "replica"), {
       serialization: "advanced",
       execArgv: [],
-      stdio: ["ignore", "ignore", "inherit", "ipc"],
+      // Graphics drivers chatter, even when there is no GPU.
+      stdio: ["ignore", "ignore", provider === "cpu" ? "inherit" : "ignore", "ipc"],
     });
     this.#child.on("error", (error) => this.#fail(error));
     this.#child.on("exit", (code, signal) => {
@@ -71,7 +72,7 @@ export class Replicas implements Disposable {
   constructor(provider: Provider, threads: number, batch: number, most: number = Infinity) {
     let count = provider === "cpu" ? Math.max(1, Math.floor(Math.min(threads, batch / FEWEST_TILES, most))) : 1;
     while (batch % count !== 0) count--;
-    this.each = Array.from({ length: count }, () => new Replica());
+    this.each = Array.from({ length: count }, () => new Replica(provider));
     this.provider = provider;
     this.#threads = Math.floor(threads / count);
   }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { loadPretrained } from "../../../src/engine/training/pretrained.ts";
 import { initialWeights, outlineOf } from "../../../src/networks/network.ts";
+import { elementCount } from "../../../src/networks/shape.ts";
 import { scratchFolders } from "../../support/files.ts";
 import { expectRefusal } from "../../support/refusal.ts";
 
@@ -46,6 +47,16 @@ async function load(name) {
 
 test.each(Object.keys(ENCODED))("%s weights fill the encoder and nothing else", async (dtype) => {
   expect(await load(saved(safetensors(dtype)))).toEqual(encoder.map(({ name }) => name));
+});
+
+test("ResNet-18's weights fit ResNet-34, whose further blocks then change nothing", async () => {
+  const deep = { ...design, size: "published" };
+  const { parameters } = outlineOf(deep);
+  const shallow = parameters.filter(({ name }) => /^encoder\.(conv1|bn1|layer\d\.[01]\.)/.test(name));
+  const weights = new Map(parameters.map(({ name, shape }) => [name, new Float32Array(elementCount(shape)).fill(1)]));
+  await loadPretrained(saved(safetensors("BF16", shallow)), deep, weights, new AbortController().signal);
+  const gains = [0, 1, 2].map((block) => weights.get(`encoder.layer1.${block}.bn2.weight`)[0]);
+  expect(gains).toEqual([1.5, 1.5, 0]);
 });
 
 test("a file that is cut short, or is of another network, is refused", async () => {
