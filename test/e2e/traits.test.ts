@@ -39,7 +39,7 @@ describe.skipIf(noBrowser)("traits in the window", () => {
 
     const out = join(scratch(), "out");
     await page.getByRole("button", { name: "Export…" }).last().click();
-    await page.getByLabel("Folder").fill(out);
+    await page.getByRole("textbox", { name: "Folder" }).fill(out);
     await page.getByLabel(/whole parcels/).click();
     await page.getByLabel(/picture of each plot/).click();
     await click(page, "Export");

@@ -11,6 +11,8 @@ const [LOWEST_M, HIGHEST_M] = [-3, 120];
 const MIN_KNOWN_SHARE = 0.5;
 
 const LEVEL_WITHIN_M = 0.05;
+/** The soil only checks the level, for which a sample is enough. */
+const SOIL_STEP_PX = 8;
 
 const UNKNOWN: (number | null)[] = [null, null, null];
 
@@ -74,7 +76,7 @@ export async function height({
             result.px++;
             result.sumM += heightM;
             if (own === crop) ofCrop.add(heightM);
-            else if (own === 0) soil.add(heightM);
+            else if (own === 0 && i % SOIL_STEP_PX === 0) soil.add(heightM);
           }
         });
         unfinished.set(part.plot, ofCrop);
