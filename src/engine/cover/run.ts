@@ -76,7 +76,7 @@ export async function runCover(
     settings.out,
     { overwrite: settings.overwrite, inputs, replaces },
     async (folder) => {
-      await using segmenter = model && (await openSegmenter(model, { ...settings, warn: context.warn }));
+      await using segmenter = model && (await openSegmenter(model, { ...settings, warn: context.warn, inBulk: true }));
       const makers = new Map<string, string | null>();
       const totalPx = sizes.reduce((sum, size) => sum + size);
       let donePx = 0;

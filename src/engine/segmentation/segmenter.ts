@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { THRESHOLD_INPUT } from "../../networks/colour-rules.ts";
 import { encodeModel } from "../../networks/onnx.ts";
 import { CLASSES_OUTPUT, PROBABILITIES_OUTPUT, RGB_INPUT, servedModel } from "../../networks/serving.ts";
@@ -5,12 +6,13 @@ import { InputError, messageOf } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import type { Picture } from "../imagery/picture.ts";
 import { forEachGap } from "../imagery/validity.ts";
-import { copyShared, grow, pixelCount, wholeOf, type Window } from "../imagery/window.ts";
+import { copyShared, grow, pixelCount, type Size, wholeOf, type Window } from "../imagery/window.ts";
 import { overlapped } from "../overlapped.ts";
 import { chooseProvider, type DeviceOptions } from "./device.ts";
 import type { Model } from "./model.ts";
 import { excessGreenThreshold } from "./otsu.ts";
 import { openSession, type Provider, type Session, type Values } from "./runtime.ts";
+import { MAX_PROCESSES, openSessionPool } from "./session-pool.ts";
 import { type Tile, tilesOver } from "./tiling.ts";
 
 export interface Segmentation {
@@ -31,10 +33,15 @@ export interface SegmentOptions {
 
 export interface SegmenterOptions extends DeviceOptions {
   warn?: (message: string) => void;
+  /** Whether whole pictures will be segmented, so that a large one repays starting a process for each core. */
+  inBulk?: boolean;
 }
 
 /** Tiles being read while one is in the network. */
-const TILES_AT_ONCE = 4;
+const TILES_AT_ONCE = Math.max(4, Math.min(availableParallelism(), MAX_PROCESSES));
+const MIN_POOLED_PIXELS = 20e6;
+/** A large network keeps ONNX Runtime's own threads busy, and copies of it could fill the memory. */
+const MAX_POOLED_MODEL_BYTES = 10e6;
 
 export async function openSegmenter(model: Model, options: SegmenterOptions = {}): Promise<Segmenter> {
   return new Segmenter(model, await chooseProvider(model, options), options);
@@ -100,7 +107,7 @@ export class Segmenter implements AsyncDisposable {
     };
     if (this.model.needsThreshold)
       inputs[THRESHOLD_INPUT] = { data: Float32Array.of(await this.thresholdFor(picture)), dims: [] };
-    const outputs = await this.#run(inputs, options.probabilities ?? false);
+    const outputs = await this.#run(inputs, options.probabilities ?? false, picture);
     const output = grow(wholeOf(input), -this.model.tiling.cropPx);
     if (outputs[CLASSES_OUTPUT].data.length !== pixelCount(output)) {
       throw new InputError(
@@ -126,13 +133,22 @@ export class Segmenter implements AsyncDisposable {
     return threshold;
   }
 
-  async #run(inputs: Record<string, Values>, withProbabilities: boolean): Promise<Record<string, Values>> {
+  async #run(
+    inputs: Record<string, Values>,
+    withProbabilities: boolean,
+    picture: Size,
+  ): Promise<Record<string, Values>> {
     const provider = this.#provider;
-    const key = `${provider} ${withProbabilities}`;
-    const { proto, intake, outlet } = this.model;
-    const session =
-      this.#sessions.get(key) ??
-      openSession(encodeModel(servedModel(proto, intake, outlet, withProbabilities)), provider, this.#options.threads);
+    const { inBulk, threads = availableParallelism() } = this.#options;
+    const { proto, intake, outlet, path } = this.model;
+    const isLong = inBulk && path !== null && pixelCount(picture) >= MIN_POOLED_PIXELS;
+    const open = (): Promise<Session> => {
+      const bytes = encodeModel(servedModel(proto, intake, outlet, withProbabilities));
+      const suitsPool = isLong && provider === "cpu" && threads > 1 && bytes.length <= MAX_POOLED_MODEL_BYTES;
+      return suitsPool ? openSessionPool(bytes, threads) : openSession(bytes, provider, threads);
+    };
+    const key = [provider, withProbabilities, isLong].join();
+    const session = this.#sessions.get(key) ?? open();
     this.#sessions.set(key, session);
     try {
       return await (await session).run(inputs);
@@ -141,7 +157,7 @@ export class Segmenter implements AsyncDisposable {
       if (this.#provider !== "cpu")
         this.#options.warn?.(`The GPU failed (${messageOf(error)}), so the CPU takes over.`);
       this.#provider = "cpu";
-      return this.#run(inputs, withProbabilities);
+      return this.#run(inputs, withProbabilities, picture);
     }
   }
 

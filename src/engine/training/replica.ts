@@ -2,7 +2,7 @@
 import { messageOf } from "../../shared/errors.ts";
 import { gpuProviders, openSession, type Provider, type Session, type Values } from "../segmentation/runtime.ts";
 
-export type Slot = "step" | "validation";
+export type Slot = "step" | "validation" | "predict";
 export type Request =
   | { type: "open"; slot: Slot; model: Uint8Array; provider: Provider; threads: number }
   | { type: "run"; slot: Slot; inputs: Record<string, Values> }
