@@ -1,12 +1,11 @@
-// Behind `npm start`, `npm test` and .ci/. Plain JavaScript with no packages: it runs first, on Node 20 or later.
+// Behind npm's scripts and .ci/. Plain JavaScript with no packages: it runs first, on Node 20 or later.
 import { dirname, join } from "node:path";
 import { ensureBrowser } from "./setup/browser.js";
-import { ensureBuilt } from "./setup/build.js";
+import { builtCli, ensureBuilt } from "./setup/build.js";
 import { ensureInstalled } from "./setup/install.js";
-import { handOver, root, say, SetupError } from "./setup/shell.js";
+import { handOver, reportingSetupErrors, root, say, SetupError } from "./setup/shell.js";
 import { openWindow } from "./setup/window.js";
 
-const cli = join(root, "dist", "cli", "orthocover.js");
 // npm runs its scripts at the top of the project, but the user's paths start from where they typed.
 const userFolder = process.env.INIT_CWD ?? process.cwd();
 
@@ -24,11 +23,11 @@ const actions = {
   },
 
   async start({ node }, args) {
-    if (args.length > 0) return handOver(node, [cli, ...args], userFolder);
+    if (args.length > 0) return handOver(node, [builtCli, ...args], userFolder);
     const window = await openWindow(node, userFolder);
     if ("exitCode" in window) return window.exitCode;
     say(`${window.obstacle}, so the same interface is served instead. Open this address in a browser:`);
-    return handOver(node, [cli, "serve"], userFolder);
+    return handOver(node, [builtCli, "serve"], userFolder);
   },
 
   async test({ node }, args) {
@@ -39,16 +38,14 @@ const actions = {
     if (!hasBrowser) say(`the tests of the window (test/e2e) were SKIPPED for want of a browser. ${cure}`);
     return exitCode;
   },
+
+  installer: ({ node }, args) => handOver(node, [join(root, "scripts", "make-installer.ts"), ...args], root),
 };
 
-try {
+await reportingSetupErrors(async () => {
   const [action, ...args] = process.argv.slice(2);
   if (!Object.hasOwn(actions, action)) throw new SetupError(`give one of: ${Object.keys(actions).join(", ")}.`);
   const runtime = ensureInstalled();
   if (action !== "env") ensureBuilt();
   process.exit(await actions[action](runtime, args));
-} catch (error) {
-  if (!(error instanceof SetupError)) throw error;
-  say(error.message);
-  process.exit(1);
-}
+});

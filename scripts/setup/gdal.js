@@ -2,15 +2,13 @@
 // These routes replace it: the download alone, or its small binding compiled against a GDAL that is already built.
 import { cpSync, existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { findProgram, root, say, SetupError, succeeds } from "./shell.js";
+import { cache, findProgram, root, say, SetupError, succeeds } from "./shell.js";
 
 const NODE_VERSION = "24.16.0";
 const GDAL_VERSION = "3.12.3";
 const DOWNLOAD_LIMIT_MS = 5 * 60_000;
 
-const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "orthocover");
 const toolchain = join(cache, `toolchain-node${NODE_VERSION}-gdal${GDAL_VERSION}`);
 const cachedBinding = `${toolchain}-binding`;
 const gdalPackage = join(root, "node_modules", "gdal-async");

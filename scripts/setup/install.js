@@ -1,6 +1,7 @@
-import { statSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as gdal from "./gdal.js";
+import { alone } from "./lock.js";
 import { activate, findProgram, npm, root, say, SetupError } from "./shell.js";
 import { fingerprint, readStamp } from "./stamp.js";
 
@@ -12,7 +13,9 @@ const OLDEST_NODE = 24;
 
 function installPackages() {
   say("installing packages");
-  npm("ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error");
+  // npm leaves the lockfile out of a package.
+  const verb = existsSync(join(root, "package-lock.json")) ? "ci" : "install --package-lock";
+  npm(`${verb} --ignore-scripts --include=dev --include=optional --no-global --no-audit --no-fund --loglevel=error`);
 }
 
 /** @returns {Runtime} */
@@ -65,13 +68,15 @@ function installedRuntime() {
   return runtime && stamp === stampOf(runtime) ? runtime : null;
 }
 
+function installAndStamp() {
+  const runtime = install();
+  writeFileSync(stampPath, stampOf(runtime));
+  return runtime;
+}
+
 /** Installs what is missing, and activates the runtime that it is for. */
 export function ensureInstalled() {
-  let runtime = installedRuntime();
-  if (!runtime) {
-    runtime = install();
-    writeFileSync(stampPath, stampOf(runtime));
-  }
+  const runtime = installedRuntime() ?? alone(() => installedRuntime() ?? installAndStamp());
   activate(runtime);
   return runtime;
 }

@@ -1,12 +1,14 @@
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { constants } from "node:os";
+import { constants, homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** @typedef {{ node: string, variables: Record<string, string> }} Runtime A Node, and what its GDAL needs. */
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "orthocover");
 
 /** The set-up cannot go on. The message says what to do. */
 export class SetupError extends Error {}
@@ -17,6 +19,17 @@ export class SetupError extends Error {}
  */
 export function say(message) {
   console.error(`orthocover: ${message}`);
+}
+
+/** @param {() => Promise<unknown>} work */
+export async function reportingSetupErrors(work) {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    say(error.message);
+    process.exit(1);
+  }
 }
 
 /** @param {string[]} names */
@@ -32,6 +45,8 @@ export function findProgram(...names) {
 export function activate({ node, variables }) {
   // Through process.env, since on Windows a copy of it would hold both Path and PATH.
   process.env.PATH = dirname(node) + delimiter + process.env.PATH;
+  // PostGIS and OSGeo4W set this for their own PROJ, and gdal-async would then not use the data that fits it.
+  delete process.env.PROJ_LIB;
   Object.assign(process.env, variables);
 }
 

@@ -11,11 +11,18 @@ function pathAmong(argv: string[], folder: string): string | null {
   return word ? resolve(folder, word) : null;
 }
 
+/** gdal-async cannot load in Electron, so the engine has a Node of its own: the set-up's, or the installer's. */
+function ownEngine(): Engine {
+  const cli = join("dist", "cli", "orthocover.js");
+  if (!app.isPackaged) return new Engine(process.env.ORTHOCOVER_NODE ?? "node", join(app.getAppPath(), cli));
+  // Other GIS software sets these for its own GDAL, whose data does not fit ours.
+  for (const name of ["PROJ_LIB", "PROJ_DATA", "GDAL_DATA", "GDAL_DRIVER_PATH"]) delete process.env[name];
+  const folder = join(process.resourcesPath, "engine");
+  return new Engine(join(folder, process.platform === "win32" ? "node.exe" : "node"), join(folder, cli));
+}
+
 function start(): void {
-  // gdal-async cannot load in Electron, so the engine has a Node of its own: the set-up's, or the installer's.
-  const shippedNode = join(process.resourcesPath, process.platform === "win32" ? "node.exe" : "node");
-  const node = app.isPackaged ? shippedNode : (process.env.ORTHOCOVER_NODE ?? "node");
-  const engine = new Engine(node, join(app.getAppPath(), "dist", "cli", "orthocover.js"));
+  const engine = ownEngine();
 
   let firstPath = pathAmong(process.argv, process.cwd());
   // macOS names the file that was double-clicked before the app is ready.

@@ -32,7 +32,7 @@ function clone({ downloadWorks, hasGdal = false }) {
   write(
     "bin/npm",
     `#!${process.execPath}\n${note("npm")}
-    if (args.includes("build")) { fs.mkdirSync("dist/cli", { recursive: true }); fs.mkdirSync("out");
+    if (args.includes("compile")) { fs.mkdirSync("dist/cli", { recursive: true }); fs.mkdirSync("out");
     fs.writeFileSync("dist/cli/orthocover.js", ${JSON.stringify(cli)}); }`,
   );
   if (hasGdal) write("bin/gdal-config", "");
@@ -66,7 +66,7 @@ describe.skipIf(process.platform === "win32")("npm start", () => {
     expect(calls).toEqual([
       expect.stringMatching(/^npm ci --ignore-scripts/),
       expect.stringMatching(/^pre-gyp install --fallback-to-build=false/),
-      expect.stringMatching(/build$/),
+      expect.stringMatching(/compile$/),
     ]);
   });
 
@@ -75,7 +75,7 @@ describe.skipIf(process.platform === "win32")("npm start", () => {
     start("models");
     expect(start("models").calls).toEqual([]);
     write("src/a.ts", "// edited");
-    expect(start("models").calls).toEqual([expect.stringMatching(/build$/)]);
+    expect(start("models").calls).toEqual([expect.stringMatching(/compile$/)]);
     write("package-lock.json", "{}");
     expect(start("models").calls).toHaveLength(3);
   });

@@ -1,0 +1,27 @@
+// Behind `npm run installer`: this system's installer, in release/. With `-- --engine-only`, the engine's folder alone.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { build } from "electron-builder";
+import { gdal } from "../src/engine/gdal.ts";
+import { writeEngineFolder } from "./installer/engine-folder.ts";
+import { nodeLicence } from "./installer/licences.ts";
+import { settings, STAGING_FOLDER } from "./installer/settings.ts";
+import { reportingSetupErrors, root, say, SetupError } from "./setup/shell.js";
+
+const { values } = parseArgs({ options: { "engine-only": { type: "boolean" } } });
+
+await reportingSetupErrors(async () => {
+  const engine = join(root, STAGING_FOLDER, "engine");
+  writeEngineFolder(engine);
+  say(`wrote ${engine}`);
+  if (values["engine-only"]) return;
+  const sharedNode = Reflect.get(process.config.variables, "node_shared") === true;
+  if (!gdal.bundled || sharedNode || !existsSync(nodeLicence)) {
+    throw new SetupError(
+      "this Node or GDAL needs libraries that only this machine has. " +
+        "An installer needs Node 24 from nodejs.org and gdal-async's prebuilt binary.",
+    );
+  }
+  await build({ projectDir: root, config: settings, publish: "never" });
+});

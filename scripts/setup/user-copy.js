@@ -1,0 +1,32 @@
+// npm installs this package as source and runs no script of ours: with one, it would also run gdal-async's, which
+// may compile all of GDAL. Its folder may be read-only, so the set-up works on a copy in the user's cache.
+import { createHash } from "node:crypto";
+import { cpSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { alone } from "./lock.js";
+import { cache, root, say } from "./shell.js";
+import { readStamp } from "./stamp.js";
+
+export const isInstalledPackage = basename(dirname(root)) === "node_modules";
+
+/** The folder of a copy that matches the installed package. An upgrade takes its place. */
+export function ensureUserCopy() {
+  const copy = join(cache, `installed-${createHash("sha256").update(root).digest("hex").slice(0, 12)}`);
+  const stampPath = join(copy, ".copied");
+  // Not the time of modification, which a tarball fixes.
+  const installedAt = String(statSync(join(root, "package.json")).ctimeMs);
+  const isCurrent = () => readStamp(stampPath) === installedAt;
+  if (isCurrent()) return copy;
+  alone(() => {
+    if (isCurrent()) return;
+    say(`setting up in ${copy}, once`);
+    const samePackages = readStamp(join(copy, "package.json")) === readStamp(join(root, "package.json"));
+    if (!samePackages) rmSync(copy, { recursive: true, force: true });
+    for (const name of readdirSync(root).filter((each) => each !== "node_modules")) {
+      rmSync(join(copy, name), { recursive: true, force: true });
+      cpSync(join(root, name), join(copy, name), { recursive: true });
+    }
+    writeFileSync(stampPath, installedAt);
+  });
+  return copy;
+}
