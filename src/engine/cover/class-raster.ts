@@ -70,6 +70,21 @@ export interface ClassRaster extends Disposable {
 const classesSchema = z.array(z.object({ name: z.string(), colour: z.string().regex(/^#[0-9a-f]{6}$/i) }));
 const provenanceSchema = z.object({ model: z.string(), modelSha256: z.string().nullable() });
 
+/** Null if it is absent, or another program's tag of the same name. */
+function ownTag<Value>(schema: z.ZodType<Value>, text: string): Value | null {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return null;
+  }
+}
+
+/** Other programs leave the background's name blank, and pad the list with blanks. */
+function categoryClasses(categoryNames: string[]): CoverClass[] | null {
+  const names = categoryNames.slice(0, categoryNames.findLastIndex((name) => name.trim()) + 1);
+  return names.length > 0 ? colourClasses(names.map((name, index) => name.trim() || `class_${index}`)) : null;
+}
+
 export function openClassRaster(path: string): ClassRaster {
   const dataset = openRaster(path);
   try {
@@ -83,12 +98,8 @@ export function openClassRaster(path: string): ClassRaster {
     return {
       path,
       grid: gridOf(dataset, path),
-      classes: CLASSES
-        ? classesSchema.parse(JSON.parse(CLASSES))
-        : categoryNames.length > 0
-          ? colourClasses(categoryNames)
-          : null,
-      made: MADE_WITH ? provenanceSchema.parse(JSON.parse(MADE_WITH)) : null,
+      classes: ownTag(classesSchema, CLASSES) ?? categoryClasses(categoryNames),
+      made: ownTag(provenanceSchema, MADE_WITH),
       read: async (window, size = window) => {
         const count = pixelCount(size);
         if (isPlain) return readBand(band, window, new Uint8Array(count), { path, size });

@@ -22,8 +22,9 @@ export function scoreRaster(input: CommandInput<"score">, context: Context): Pro
     using prediction = new Mask(input.prediction, input);
     const { path, grid } = prediction;
     const list = await classesOfMask(prediction);
-    using reference = await openReference(input.reference, { path, grid, list }, input);
-    const whiteNotes = await settleWhite(prediction, list, classCountOf(reference.list), input.white);
+    const white = input.white ?? "unlabelled";
+    using reference = await openReference(input.reference, { path, grid, list }, { ...input, white });
+    const whiteNotes = await settleWhite(prediction, list, classCountOf(reference.list), white);
     const { names, lookups, ...matching } = matchClasses([list, reference.list], input.map);
     for (const note of [...whiteNotes, ...reference.notes, ...matching.notes]) notes.add(note);
     const name = stemOf(path);

@@ -26,8 +26,10 @@ export async function settleWhite(
   white: "class" | "unlabelled" | undefined,
 ): Promise<string[]> {
   const isLikely = mask.mayBeBinary && Math.max(classCountOf(list), otherClassCount) <= 2;
-  if (white ? white === "unlabelled" : !isLikely) return [];
+  if (white !== "class" && !isLikely) return [];
   if ((list.values && list.values.join() !== "0") || (await mask.values()).join() !== `0,${NO_CLASS}`) return [];
+  if (white === "unlabelled")
+    return [`${mask.path} holds only 0 and 255, and 255 is left out. If it is a class, add --white class.`];
   mask.whiteIsClass = true;
   if (list.values) list.values = [0, 1];
   return [

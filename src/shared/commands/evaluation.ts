@@ -41,7 +41,9 @@ export const referenceInput = {
   white: z
     .enum(["class", "unlabelled"])
     .optional()
-    .describe("What 255 is in a mask of only 0 and 255 (default: a class, if there are two and it is not nodata)"),
+    .describe(
+      "What 255 is in a mask of only 0 and 255 (default: unlabelled in `score`, else the second of two classes)",
+    ),
   area: z.string().optional().describe("Outline of the part that was labelled; the rest is left out"),
 };
 

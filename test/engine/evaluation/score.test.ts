@@ -1,3 +1,4 @@
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -129,11 +130,33 @@ describe("references", () => {
     expect((await score(other, { map: ["water=soil", "reed=vegetation"] })).miou).toBe(1);
   });
 
-  test("black and white is two classes, unless 255 is nodata", async () => {
-    const binary = maskOf(400, 300, (x, y) => 255 * patch(x, y));
-    expect(await score(write(binary))).toMatchObject({ pixels: 120_000, miou: 1 });
-    expect((await score(write(binary, { nodata: 255 }))).pixels).toBe(112_000);
-    expect((await score(write(binary), { white: "unlabelled" })).pixels).toBe(112_000);
+  test("255 is left out even of a black and white mask, unless it is said to be a class", async () => {
+    const binary = write(maskOf(400, 300, (x, y) => 255 * patch(x, y)));
+    expect(await score(binary)).toMatchObject({
+      pixels: 112_000,
+      notes: expect.arrayContaining([expect.stringMatching(/--white class/)]),
+    });
+    expect(await score(binary, { white: "class" })).toMatchObject({ pixels: 120_000, miou: 1 });
+    const soil = write(maskOf(400, 300, () => 0));
+    expect(await score(soil, { prediction: binary })).toMatchObject({ pixels: 112_000, accuracy: 1 });
+  });
+
+  test("a class with a blank name is counted, and another program's CLASSES tag is passed over", async () => {
+    const blank = write(maskOf(400, 300, patch), { names: ["", "vegetation", "", ""] });
+    const { pixels, classes } = await score(blank, { prediction: blank });
+    expect([pixels, classes.map(({ name }) => name)]).toEqual([120_000, ["class_0", "vegetation"]]);
+    const tagged = join(scratch(), "tagged.tif");
+    gdal.translate(tagged, gdal.open(write(maskOf(400, 300, patch))), ["-mo", "CLASSES=soil,plant"]).close();
+    expect(await score(tagged)).toMatchObject({ pixels: 120_000, miou: 1 });
+  });
+
+  test("--overwrite replaces an earlier result's folder of maps, and never the user's own", async () => {
+    const [earlier, own] = [scratch(), scratch()];
+    for (const overwrite of [false, true]) await score(prediction, { out: earlier, overwrite });
+    mkdirSync(join(own, "maps"));
+    writeFileSync(join(own, "maps", "farm.qgz"), "mine");
+    await expect(score(prediction, { out: own, overwrite: true })).rejects.toThrow(/maps.*would be lost/);
+    expect(readdirSync(own, { recursive: true })).toEqual(["maps", join("maps", "farm.qgz")]);
   });
 
   test("polygons merge into vegetation, and what they leave is soil unless soil is drawn", async () => {
