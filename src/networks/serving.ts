@@ -20,8 +20,8 @@ export interface Outlet {
   /** One channel means two classes. */
   channels: number;
   values: "probabilities" | "scores" | "logits";
-  /** The output is this many times smaller than the input. */
-  reduction: number;
+  /** What the output's height and width are multiplied by, if it is a fraction of the input's size. */
+  enlargement: [number, number] | null;
   /** For one channel: the probability above which a pixel is of the second class. */
   threshold: number;
 }
@@ -44,16 +44,16 @@ export function intakeOf(image: Tensor, { type, channelsLast, standardisation }:
   return type === DataType.FLOAT ? x : graph.op("Cast", [x], { to: type });
 }
 
-function channelsFirst(raw: Tensor, { layout, channels, reduction }: Outlet): Tensor {
+function channelsFirst(raw: Tensor, { layout, channels, enlargement }: Outlet): Tensor {
   const { graph } = raw;
   const result = { shape: [1, channels, 1, 1] };
   let x = graph.op("Cast", [raw], { to: DataType.FLOAT }, result);
   if (layout === "NHW") x = graph.op("Reshape", [x, graph.integers([0, 0, 0, 1])], {}, result);
   if (layout !== "NCHW") x = graph.op("Transpose", [x], { perm: [0, 3, 1, 2] }, result);
-  if (reduction === 1) return x;
+  if (!enlargement) return x;
   return graph.op(
     "Resize",
-    [x, graph.constant([]), graph.constant([1, 1, reduction, reduction])],
+    [x, graph.constant([]), graph.constant([1, 1, ...enlargement])],
     { mode: "linear" },
     result,
   );

@@ -49,14 +49,14 @@ export async function prepareModel(file: ModelFile): Promise<Model> {
   }
   const behaviour: Behaviour = isRule
     ? {
-        outlet: { name, layout: "NCHW", channels: 1, values: "probabilities", reduction: 1, threshold: 0.5 },
+        outlet: { name, layout: "NCHW", channels: 1, values: "probabilities", enlargement: null, threshold: 0.5 },
         cropPx: 0,
         multiple: 1,
       }
     : await probe(file, intake, name, fixed);
   const { outlet } = behaviour;
   // Resize, which enlarges a smaller output, took its present form in 11.
-  if (outlet.reduction > 1) checkOperatorSet(file, 11n);
+  if (outlet.enlargement) checkOperatorSet(file, 11n);
   const classes = colourClasses(classNames(file, outputIndex, outlet.channels));
   return { ...file, classes, intake, outlet, needsThreshold, tiling: tilingOf(file, behaviour, fixed) };
 }

@@ -61,7 +61,7 @@ export async function probe(
   try {
     const side = Math.min(file.metadata.tile_size ?? PROBE_SIDE_PX, PROBE_SIDE_PX);
     const first = await run(side).catch(() => run(file.metadata.tile_size ?? 512));
-    const form = formOf(first.dims, first.input);
+    const form = formOf(first.dims, first.input, Boolean(fixed.width && fixed.height));
     if (!form || form.channels >= NO_CLASS) {
       throw new InputError(
         `${file.name}: its output of ${first.dims.join("×")} is no map of up to 254 classes, so it looks like a detection, instance or classification model. Use a semantic segmentation model.`,
@@ -80,7 +80,7 @@ export async function probe(
         ({ dims, input }) => formOf(dims, input),
         () => undefined,
       );
-      if (other?.cropPx === cropPx && other.reduction === form.reduction) break;
+      if (other?.cropPx === cropPx && String(other.enlargement) === String(form.enlargement)) break;
       if (multiple >= base)
         throw new InputError(
           `${file.name}: it declares a free size but takes only one. Export it with that size fixed.`,
@@ -103,9 +103,21 @@ function refusal(name: string, detail: string): InputError {
   );
 }
 
-type Form = Pick<Outlet, "layout" | "channels" | "reduction"> & { cropPx: number; size: Size };
+type Form = Pick<Outlet, "layout" | "channels" | "enlargement"> & { cropPx: number; size: Size };
 
-function formOf(dims: readonly number[], input: Size): Form | undefined {
+/** A free size is padded until it divides. A fixed one such as 513 cannot be, and its half is 256 or 257. */
+function enlargementOf(output: Size, input: Size, isFixed: boolean): Outlet["enlargement"] {
+  const sides = ["height", "width"] as const;
+  const fits = (by: number, slackPx: number): boolean =>
+    sides.every((side) => Math.abs(output[side] * by - input[side]) <= slackPx);
+  const by = [2, 4, 8, 16].find((each) => fits(each, isFixed ? each - 1 : 0));
+  if (!by) return null;
+  // Resize rounds its size down, so a scale that is not whole aims a little beyond.
+  const [down, across] = sides.map((side) => (fits(by, 0) ? by : (input[side] + 0.01) / output[side]));
+  return [down, across];
+}
+
+function formOf(dims: readonly number[], input: Size, isFixed = false): Form | undefined {
   const [batch, a, b, c] = dims;
   const readings: [Outlet["layout"], number, number, number][] =
     dims.length === 3
@@ -118,11 +130,11 @@ function formOf(dims: readonly number[], input: Size): Form | undefined {
         : [];
   for (const [layout, channels, height, width] of batch === 1 ? readings : []) {
     const size = { width, height };
-    const reduction = [1, 2, 4, 8, 16].find((by) => width * by === input.width && height * by === input.height);
-    if (reduction) return { layout, channels, reduction, cropPx: 0, size };
+    const enlargement = enlargementOf(size, input, isFixed);
+    if (enlargement) return { layout, channels, enlargement, cropPx: 0, size };
     const cropPx = (input.width - width) / 2;
-    const isCentreCrop = Number.isInteger(cropPx) && cropPx > 0 && input.height - height === 2 * cropPx;
-    if (isCentreCrop && 2 * width > input.width) return { layout, channels, reduction: 1, cropPx, size };
+    const isCentreCrop = Number.isInteger(cropPx) && cropPx >= 0 && input.height - height === 2 * cropPx;
+    if (isCentreCrop && 2 * width > input.width) return { layout, channels, enlargement: null, cropPx, size };
   }
   return undefined;
 }

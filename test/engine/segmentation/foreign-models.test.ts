@@ -80,6 +80,18 @@ test.each([
 });
 
 test.each([
+  [129, 1],
+  [127, 1],
+  [129, 0],
+])("half of a fixed %i pixels, padded by %i, is enlarged and not taken for a crop", async (side, pad) => {
+  const window = { kernel_shape: [2 + pad, 2 + pad], strides: [2, 2], pads: [pad, pad, pad, pad] };
+  const build = (x) => x.graph.op("AveragePool", [nearestColour(x)], window);
+  const leftHalf = writeField(join(scratch(), "half.tif"), { pixel: (_, x) => COLOURS[Number(x < 112)] });
+  const { percents } = await cover(leftHalf, { model: model({ shape: [1, 3, side, side], build }) });
+  expect(percents[1]).toBeCloseTo(35, 0);
+});
+
+test.each([
   ["logits", cropLogit],
   ["probabilities", (x) => sigmoid(cropLogit(x))],
   ["no channel axis", (x) => x.graph.op("Squeeze", [cropLogit(x), x.graph.integers([1])], {}, { shape: [] })],
