@@ -77,6 +77,18 @@ function listNote(what: string, ids: string[]): string[] {
   return ids.length > 0 ? [`${what}: ${ids.slice(0, 50).join(", ")}${more}.`] : [];
 }
 
+function pairedRows({ book, column, attribute }: Candidate, plots: Table): (Cell[] | undefined)[] {
+  const rowOf = new Map(book.rows.map((row) => [idOf(row[column]), row]));
+  return plots.rows.map((row) => rowOf.get(idOf(row[attribute])));
+}
+
+/** A few mistyped plot numbers must not hand the join to a running number that both files happen to call `id`. */
+function contradicts(other: Candidate, best: Candidate, plots: Table): boolean {
+  if (other.sheet !== best.sheet || other.matches < 0.75 * best.matches) return false;
+  const [theirs, ours] = [other, best].map((candidate) => pairedRows(candidate, plots));
+  return theirs.filter((row, plot) => row && ours[plot] && row !== ours[plot]).length > other.matches / 2;
+}
+
 function chooseKey(path: string, sheets: Sheet[], plots: Table, key: string | undefined): Candidate {
   const [bookKey, plotKey = bookKey] = key?.split("=") ?? [];
   const pairs = (column: string, attribute: string): boolean =>
@@ -96,11 +108,10 @@ function chooseKey(path: string, sheets: Sheet[], plots: Table, key: string | un
   });
   const most = Math.max(...candidates.map(({ matches }) => matches));
   const [best, ...rivals] = candidates.filter(({ matches }) => matches === most);
-  const pairing = ({ book, column, attribute }: Candidate): string => {
-    const rowOf = new Map(book.rows.map((row) => [idOf(row[column]), row]));
-    return JSON.stringify(plots.rows.map((row) => rowOf.get(idOf(row[attribute]))));
-  };
-  const rival = rivals.find((other) => pairing(other) !== pairing(best));
+  const pairing = (candidate: Candidate): string => JSON.stringify(pairedRows(candidate, plots));
+  const rival =
+    rivals.find((other) => pairing(other) !== pairing(best)) ??
+    candidates.find((other) => contradicts(other, best, plots));
   if (best && !rival) return best;
   if (rival && rival.sheet !== best.sheet) {
     const choices = [best, ...rivals].map(

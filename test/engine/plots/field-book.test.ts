@@ -84,6 +84,12 @@ test("unmatched and repeated ids are listed as written, and rows that disagree a
   });
 });
 
+test("one mistyped plot number does not hand the join to a running number", async () => {
+  const drawn = { columns: ["id", "Plot"], rows: [104, 103, 102, 101].map((plot, index) => [index + 1, plot]) };
+  const path = book("id,Plot,dose\n1,101,10\n2,102,20\n3,103,30\n4,140,40\n");
+  await expectRefusal(joinFieldBook(path, drawn), path, /id and Plot both identify the plots.*--key/);
+});
+
 test("a key with another name is given as a pair", async () => {
   const path = book("Parcelle,dose\n7,1\n8,2\n9,3\n");
   await expectRefusal(joinFieldBook(path, plots), path, /--key/);
