@@ -14,9 +14,11 @@ describe.skipIf(noBrowser)("traits in the window", () => {
     const { image, plots, surface, ground } = writeStand(scratch());
     const { page } = await openApp(image);
     const column = (name) => page.getByRole("columnheader", { name }).waitFor();
+    await page.getByRole("combobox", { name: "Model" }).selectOption("canopeo");
     await click(page, "Add plots…");
     await pickFile(page, plots);
     await page.getByLabel("Plant count and size").click();
+    await page.getByRole("checkbox", { name: "Plant count and size", checked: true }).waitFor();
     await click(page, "Measure cover");
     await column("Plant density");
     await page.getByRole("button", { name: "Dismiss" }).click();
