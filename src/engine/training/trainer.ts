@@ -5,7 +5,7 @@ import type { Weights } from "../../networks/scope.ts";
 import type { StepSettings } from "../../networks/training-graph.ts";
 import type { CurvePoint, Recipe, TrainingSummary, ValidationScores } from "../../shared/training.ts";
 import type { Batches } from "../datasets/batches.ts";
-import type { Sample } from "../datasets/sample.ts";
+import { addUp, countClasses, type Sample } from "../datasets/sample.ts";
 import type { Replicas } from "./replicas.ts";
 import { rateShare, staleness } from "./schedules.ts";
 import { Stepper, type Learner } from "./stepper.ts";
@@ -56,6 +56,10 @@ export interface Run {
 const STATISTICS_FREEZE = 0.75;
 /** Later weights have learnt from more, so they are kept unless they score clearly worse. */
 const SCORE_NOISE = 0.005;
+/** The end of the schedule gets more benefit of the doubt: the best of many noisy scores is a lucky one. */
+const FINAL_SCORE_NOISE = 0.015;
+/** With fewer validation pixels of some class, the latest weights are kept unless the loss has doubled. */
+const TELLING_PIXELS = 1000;
 const FIRST_VALIDATION_SECONDS = 2;
 /** For writing the model. */
 const CLOSING_SECONDS = 0.3;
@@ -72,14 +76,19 @@ async function validate(state: TrainingState, run: Run, loss: number): Promise<b
   const { design, threshold, stepsPerEpoch } = run.plan;
   const predictions = await predict(run.replicas, design, state.weights, run.validation);
   if (predictions.some(({ probabilities }) => probabilities.includes(NaN))) return false;
-  const thresholds = threshold
-    ? Array.from({ length: design.classCount }, (_, index) => (index === 0 ? 0.5 : threshold))
-    : sweepThresholds(predictions, design.classCount);
+  const labelled = run.validation.flat().map((tile) => countClasses(tile, design.classCount));
+  const isTelling = addUp(labelled, design.classCount).every((pixels) => pixels >= TELLING_PIXELS);
+  const thresholds =
+    threshold || !isTelling
+      ? Array.from({ length: design.classCount }, (_, index) => (index === 0 ? 0.5 : (threshold ?? 0.5)))
+      : sweepThresholds(predictions, design.classCount);
   const scores = scorePredictions(predictions, thresholds);
   const record = Math.max(0, ...state.curve.map(({ miou }) => miou ?? 0));
   const point = { step: state.steps, epoch: state.steps / stepsPerEpoch, seconds: state.seconds, loss, ...scores };
   state.curve.push(point);
-  const isBest = (scores.miou ?? 0) >= record - SCORE_NOISE;
+  const isBest = isTelling
+    ? (scores.miou ?? 0) >= record - (state.progress < 1 ? SCORE_NOISE : FINAL_SCORE_NOISE)
+    : loss <= 2 * state.curve[0].loss;
   if (isBest) state.best = { ...scores, thresholds, weights: structuredClone(state.weights) };
   await run.onValidated(point, isBest ? state.best : null);
   return true;
