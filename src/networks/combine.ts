@@ -3,7 +3,7 @@ import { type GraphProto, GraphProtoSchema, type ModelProto } from "onnx-buf";
 import { Graph, type Tensor } from "./graph.ts";
 import { modelOf } from "./onnx.ts";
 import { add, cast, concat, div, gather, greater, mul, sub, where } from "./operators.ts";
-import { type Intake, intakeOf, type Outlet, probabilitiesOf } from "./serving.ts";
+import { firstOfBatch, type Intake, intakeOf, type Outlet, probabilitiesOf } from "./serving.ts";
 
 /** A finished model, ours or foreign, as a part of a larger one. */
 export interface Member {
@@ -80,7 +80,7 @@ export function combinedModel(
   const run: Run = (member, image) => {
     const raw = graph.op(PLACEHOLDER, [intakeOf(image, member.intake)]);
     members.set(raw.name, member);
-    const own = probabilitiesOf(raw, member.outlet);
+    const own = probabilitiesOf(firstOfBatch(raw, member.intake), member.outlet);
     const merged = Array.from({ length: Math.max(...member.classes) + 1 }, (_, index) =>
       total(member.classes.flatMap((target, source) => (target === index ? planeOf(own, source) : []))),
     );

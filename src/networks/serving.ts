@@ -9,6 +9,8 @@ export interface Intake {
   name: string;
   type: DataType;
   channelsLast: boolean;
+  /** How many images it must be given at once. The one tile is repeated. */
+  batch: number;
   /** For each channel, on the scale from 0 to 1. */
   standardisation: { mean: number[]; std: number[] } | null;
 }
@@ -35,13 +37,19 @@ export const PROBABILITIES_OUTPUT = "orthocover/probabilities";
 // The nodes here join graphs of any operator set from 11 on, so they keep to operators whose form has not changed.
 
 /** From RGB between 0 and 1, as N×3×H×W, to what the network takes. */
-export function intakeOf(image: Tensor, { type, channelsLast, standardisation }: Intake): Tensor {
+export function intakeOf(image: Tensor, { type, channelsLast, batch, standardisation }: Intake): Tensor {
   const { graph } = image;
   const perChannel = (values: number[]): Tensor => graph.constant(values, [1, 3, 1, 1]);
   let x = standardisation ? div(sub(image, perChannel(standardisation.mean)), perChannel(standardisation.std)) : image;
   if (type === DataType.UINT8) x = add(mul(image, 255), 0.5);
   if (channelsLast) x = transpose(x, [0, 2, 3, 1]);
+  if (batch > 1) x = graph.op("Concat", Array<Tensor>(batch).fill(x), { axis: 0 });
   return type === DataType.FLOAT ? x : graph.op("Cast", [x], { to: type });
+}
+
+/** The network's output for the tile, without those for its repeats. */
+export function firstOfBatch(raw: Tensor, { batch }: Intake): Tensor {
+  return batch > 1 ? raw.graph.op("Gather", [raw, raw.graph.integers([0])], { axis: 0 }) : raw;
 }
 
 function channelsFirst(raw: Tensor, { layout, channels, enlargement }: Outlet): Tensor {
@@ -106,7 +114,7 @@ function wrap(network: ModelProto, intake: Intake, outputName: string, finish: (
   const bytes = before.input(RGB_INPUT, [1, 3, "height", "width"], "uint8");
   before.output(intake.name, intakeOf(div(cast(bytes, "float"), 255), intake));
   const after = new Graph("orthocover/after");
-  finish(after.input(outputName, []));
+  finish(firstOfBatch(after.input(outputName, []), intake));
   const [head, body, tail] = [modelOf(before), network, modelOf(after)].map(
     ({ graph }) => graph ?? create(GraphProtoSchema),
   );

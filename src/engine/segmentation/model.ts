@@ -27,6 +27,8 @@ export interface Model extends ModelFile {
 const DEFAULT_CORE_PX = 512;
 const DEFAULT_OVERLAP_PERCENT = 12.5;
 const MIN_MARGIN_PX = 16;
+const MIN_CORE_PX = 8;
+const MAX_BATCH = 16;
 
 export async function loadModel(name: string): Promise<Model> {
   return prepareModel(readModelFile(name));
@@ -102,7 +104,7 @@ function intakeOf({ name, metadata }: ModelFile, inputs: ValueInfoProto[]): { in
     inputs.length !== 1 ||
     !isPixels ||
     (dims && dims.length !== 4) ||
-    batch !== 1 ||
+    batch > MAX_BATCH ||
     (!channelsLast && (a ?? 3) !== 3)
   ) {
     const found = inputs.length === 1 ? (dims ?? []).map((dim) => dim ?? "any").join("×") : `${inputs.length} inputs`;
@@ -119,6 +121,7 @@ function intakeOf({ name, metadata }: ModelFile, inputs: ValueInfoProto[]): { in
       name: inputs[0].name,
       type: tensor.elemType,
       channelsLast,
+      batch,
       standardisation: mean && std ? { mean, std } : null,
     },
     fixed: channelsLast ? { height: a, width: b } : { height: b, width: c },
@@ -155,9 +158,10 @@ function tilingOf({ name, path, metadata }: ModelFile, { cropPx, multiple }: Beh
     const overlapPx = (sidePx * (metadata.tiles_overlap ?? DEFAULT_OVERLAP_PERCENT)) / 200;
     // A multiple of 16 keeps a network's pooling in step from tile to tile.
     const wantedPx = roundUp(Math.max(MIN_MARGIN_PX, overlapPx, cropPx), Math.max(16, multiple));
-    const marginPx = path === null ? 0 : wantedPx;
+    const fits = !fixedPx || fixedPx - 2 * wantedPx >= MIN_CORE_PX;
+    const marginPx = path === null ? 0 : fits ? wantedPx : Math.max(MIN_MARGIN_PX, cropPx);
     const corePx = fixedPx ? fixedPx - 2 * marginPx : roundUp(sidePx, multiple);
-    if (corePx < 8)
+    if (corePx < MIN_CORE_PX)
       throw new InputError(
         `${name}: its tiles of ${sidePx} pixels are too small to overlap. Export it at 128 or more.`,
       );

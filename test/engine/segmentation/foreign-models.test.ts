@@ -54,6 +54,8 @@ test.each([
   ["free sizes and logits", {}],
   ["a fixed square", { shape: [1, 3, 128, 128] }],
   ["a fixed oblong larger than the flight", { shape: [1, 3, 192, 512] }],
+  ["a fixed batch of two", { shape: [2, 3, 128, 128] }],
+  ["an overlap that would leave no core", { shape: [1, 3, 100, 70], metadata: { tiles_overlap: 50 } }],
   ["one fixed side", { shape: [1, 3, 128, "w"] }],
   ["sizes in steps of 32", { build: withSkip }],
   ["probabilities", { build: (x) => softmax(nearestColour(x), 1) }],
