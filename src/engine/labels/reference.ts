@@ -39,10 +39,11 @@ function undrawnAs(own: number, names: string[] | null, { undrawn }: ReferenceOp
   return undrawn === "unlabelled" ? NO_CLASS : Math.max(0, names?.findIndex(isBackground) ?? 0);
 }
 
-/** What is not drawn is whatever the other side calls the rest. */
+/** What is not drawn is the other side's first class, whatever that is called, unless it is drawn too. */
 function withRestNamed(names: string[], { list }: Subject): string[] {
-  const rest = list?.names?.[0];
-  return rest && classKey(rest) === "other" && names[0] === "background" ? names.with(0, rest) : names;
+  const theirs = list?.names;
+  if (!theirs || theirs.some(isBackground) || names[0] !== "background") return names;
+  return names.map(classKey).includes(classKey(theirs[0])) ? names : names.with(0, theirs[0]);
 }
 
 function fromLabelMe(path: string, subject: Subject, options: ReferenceOptions): Labels | null {

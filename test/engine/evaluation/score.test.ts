@@ -159,6 +159,12 @@ describe("references", () => {
     expect(readdirSync(own, { recursive: true })).toEqual(["maps", join("maps", "farm.qgz")]);
   });
 
+  test("what polygons leave is the prediction's first class, whatever its name", async () => {
+    const own = write(maskOf(400, 300, patch), { ...FLIGHT_GRID, names: ["dirt", "maize"] });
+    const polygons = withAttributes(writePlots(scratch(), [[40, 20, 140, 100]]), [{ class: "maize" }]);
+    expect(await score(polygons, { prediction: own })).toMatchObject({ pixels: 120_000, miou: 1 });
+  });
+
   test("polygons merge into vegetation, and what they leave is soil unless soil is drawn", async () => {
     const polygons = (...attributes) =>
       withAttributes(
