@@ -10,6 +10,8 @@ import { pixelCount, type Size, split, wholeOf, type Window } from "../imagery/w
 export interface Provenance {
   model: string;
   modelSha256: string | null;
+  /** Set if only the plots or an area were segmented. */
+  isPartial?: boolean;
 }
 
 export interface ClassRasterWriter extends Disposable {
@@ -68,7 +70,11 @@ export interface ClassRaster extends Disposable {
 }
 
 const classesSchema = z.array(z.object({ name: z.string(), colour: z.string().regex(/^#[0-9a-f]{6}$/i) }));
-const provenanceSchema = z.object({ model: z.string(), modelSha256: z.string().nullable() });
+const provenanceSchema = z.object({
+  model: z.string(),
+  modelSha256: z.string().nullable(),
+  isPartial: z.boolean().optional(),
+});
 
 /** Null if it is absent, or another program's tag of the same name. */
 function ownTag<Value>(schema: z.ZodType<Value>, text: string): Value | null {

@@ -123,7 +123,10 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
   const checkpoints = source.isCostly ? checkpointed(source, flight, layout.only) : undefined;
   let counts: Awaited<ReturnType<typeof countCover>>;
   {
-    using writer = createClassRaster(rasterPath, grid, source.classes, source.made);
+    using writer = createClassRaster(rasterPath, grid, source.classes, {
+      ...source.made,
+      ...(layout.only && { isPartial: true }),
+    });
     const onBlock = async (window: Window, classes: Uint8Array): Promise<void> => {
       work.onBlock?.(window, classes);
       const outcomes = await Promise.allSettled([writer.write(window, classes), traits?.add(window, classes)]);
@@ -198,6 +201,9 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
     notes: [
       ...flight.notes,
       ...layout.notes,
+      ...(source.made.isPartial && !trial.onlyPlots
+        ? ["Its class raster was made for plots or an area alone, so nothing outside those is counted."]
+        : []),
       ...(traits?.notes ?? []),
       ...(unseen ? [`Plots with no imagery, whose percentages are empty: ${unseen}.`] : []),
     ],

@@ -83,6 +83,8 @@ describe.skipIf(noSharedData)("cover on the potato trial", () => {
     expect(rowsIn(only.out)).toEqual(rowsIn(hue.out));
     expect(rowsIn(again.out)).toEqual(rowsIn(hue.out));
     expect(again.summary.model).toBe("hue");
+    const partial = await cover(flight, "--classes", join(only.out, "2_40_RGB_classes.tif"), "--no-polygons");
+    expect([again, partial].map(({ summary }) => /alone/.test(summary.flights[0].notes.join()))).toEqual([false, true]);
     expect(only.summary.flights[0].valid_px).toBe(sum(rowsIn(hue.out).map((row) => row.soil_px + row.vegetation_px)));
     expect(existsSync(join(only.out, "2_40_RGB_cover.shp"))).toBe(false);
   });
