@@ -43,8 +43,13 @@ export const settings: Configuration = {
     fileAssociations: [{ ext: ["tif", "tiff"], name: "Orthomosaic", role: "Viewer", rank: "Alternate" }],
   },
   linux: {
-    target: { target: "AppImage", arch: "x64" },
+    target: ["deb", "AppImage"].map((target) => ({ target, arch: "x64" })),
+    // The deb links it into /usr/bin, where `orthocover` is the command line's name.
+    executableName: "orthocover-desktop",
+    maintainer: "OrthoCover",
     category: "Science;Geoscience",
     mimeTypes: ["image/tiff"],
   },
+  // The default is --no-sandbox.
+  appImage: { executableArgs: [] },
 };

@@ -4,7 +4,7 @@ import { alone } from "./lock.js";
 import { npm, root, say } from "./shell.js";
 import { fingerprint, readStamp } from "./stamp.js";
 
-const sources = [
+export const sources = [
   "src",
   "resources/icon.svg",
   "package.json",

@@ -1,0 +1,133 @@
+import { copyFileSync, cpSync, existsSync, globSync, readFileSync } from "node:fs";
+import { once } from "node:events";
+import { dirname, join } from "node:path";
+import { text as textOf } from "node:stream/consumers";
+import { describe, expect, test, vi } from "vitest";
+import { buildProgram } from "../src/cli/program.ts";
+import { parseInput } from "../src/engine/commands/index.ts";
+import { gdal } from "../src/engine/gdal.ts";
+import { commands } from "../src/shared/commands/index.ts";
+import { startCli } from "./support/cli.ts";
+import { root, scratchFolders } from "./support/files.ts";
+
+const terminal = vi.hoisted(() => ({ runInTerminal: vi.fn() }));
+vi.mock("../src/cli/terminal.ts", () => terminal);
+
+const scratch = scratchFolders();
+const pages = globSync(["*.md", "docs/*.md", "models/*.md"], { cwd: root }).map((page) => page.replaceAll("\\", "/"));
+const read = (page) => readFileSync(join(root, page), "utf8");
+const BLOCK = /^```(\w*)\n(.*?)^```/gms;
+const prose = (page) => read(page).replace(BLOCK, "");
+const wordsOf = (line) => line.match(/(?:"[^"]*"|'[^']*'|\S)+/g).map((word) => word.replace(/(["'])(.*?)\1/g, "$2"));
+
+/** The arguments of those lines that call the program. */
+const calls = (lines) =>
+  lines.flatMap((line) => line.match(/^(?:orthocover|npm start --) (.+?)(?:\s+[#>|] .*)?$/)?.[1] ?? []).map(wordsOf);
+
+const blocksOf = (page) =>
+  [...read(page).matchAll(BLOCK)]
+    .filter(([, language]) => language === "sh")
+    .map((block) => calls(block[2].replaceAll("\\\n", "").split("\n")));
+
+/** A sentence may name a command with only some of its arguments, or stand for many with … or ARGS. */
+const mentionsOf = (page) =>
+  calls([...prose(page).matchAll(/`([^`]+)`/g)].map(([, code]) => code.replaceAll("\n", " "))).filter(
+    (args) => !args.some((word) => /…|^ARGS$|^COMMAND$|^\[/.test(word)),
+  );
+
+const program = buildProgram();
+const silence = (command) => command.configureOutput({ writeOut() {}, writeErr() {} }).commands.forEach(silence);
+silence(program);
+
+/** What the command line finds wrong with the arguments, short of running them. */
+async function faultOf(args, { complete }) {
+  terminal.runInTerminal.mockImplementation((name, request) => complete && parseInput(name, request));
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return [];
+  } catch (error) {
+    const excused = error.exitCode === 0 || (!complete && /missing|help/i.test(error.code));
+    return excused ? [] : [`orthocover ${args.join(" ")}: ${error.message}`];
+  }
+}
+
+async function faultsOf(list, options) {
+  const faults = [];
+  for (const args of list) faults.push(...(await faultOf(args, options)));
+  return faults;
+}
+
+const anchorsOf = (page) =>
+  [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+
+describe.each(pages)("%s", (page) => {
+  test("shows only commands, flags and values that exist", async () => {
+    expect(await faultsOf(blocksOf(page).flat(), { complete: true })).toEqual([]);
+    expect(await faultsOf(mentionsOf(page), { complete: false })).toEqual([]);
+  });
+
+  test("links only to files and headings that exist", () => {
+    const broken = [...prose(page).matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      return !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor));
+    });
+    expect(broken.map(([link]) => link)).toEqual([]);
+  });
+});
+
+test("each command's help gives an example that it accepts", async () => {
+  const examples = Object.entries(commands).map(([name, { example }]) =>
+    wordsOf(`${name.replace(".", " ")} ${example}`),
+  );
+  expect(await faultsOf(examples, { complete: true })).toEqual([]);
+});
+
+test("a renamed flag or command, or a missing flag, would be noticed", async () => {
+  const wrong = ["cover a.tif --out b --plot c", "project crate a", "cover a.tif"].map(wordsOf);
+  expect(await faultsOf(wrong, { complete: true })).toHaveLength(3);
+  expect(await faultsOf(wrong, { complete: false })).toHaveLength(2);
+});
+
+describe("on the sample", () => {
+  /** A folder with the sample in it, also under the names that the docs give a user's files. */
+  function sampleFolder() {
+    const [folder, sample] = [scratch(), join(root, "resources/sample")];
+    cpSync(sample, join(folder, "resources/sample"), { recursive: true });
+    copyFileSync(join(sample, "flight.tif"), join(folder, "june.tif"));
+    gdal.vectorTranslate(join(folder, "plots.shp"), gdal.open(join(sample, "plots.gpkg")), []).close();
+    return folder;
+  }
+
+  async function runInTurn(list) {
+    const cwd = sampleFolder();
+    for (const args of list) {
+      const child = startCli(args, { cwd, stdio: ["ignore", "ignore", "pipe"] });
+      const [stderr, [code]] = await Promise.all([textOf(child.stderr), once(child, "exit")]);
+      expect(code, `orthocover ${args.join(" ")}\n${stderr}`).toBe(0);
+    }
+    return cwd;
+  }
+
+  const plotCount = (folder) => readFileSync(join(folder, "results/plots.csv"), "utf8").trim().split("\n").length - 1;
+  const onSample = (args) => args.some((word) => word.startsWith("resources/sample/"));
+  const [mainJob] = blocksOf("README.md").flat().filter(onSample);
+  const others = pages
+    .flatMap(blocksOf)
+    .map((block) => block.filter(onSample))
+    .filter((block) => block.some((args) => args.join(" ") !== mainJob.join(" ")));
+
+  test("the README's main job measures its 48 plots", async () => {
+    expect(plotCount(await runInTurn([mainJob]))).toBe(48);
+  });
+
+  test("a project goes from its creation to an export", async () => {
+    expect(plotCount(await runInTurn(blocksOf("docs/projects.md")[0]))).toBe(48);
+  });
+
+  for (const block of others) test(`orthocover ${block[0].join(" ")} runs`, () => runInTurn(block));
+});

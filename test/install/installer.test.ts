@@ -1,0 +1,73 @@
+import { execFileSync } from "node:child_process";
+import { globSync, readFileSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { validateConfiguration } from "app-builder-lib/out/util/config/config.js";
+import { beforeAll, describe, expect, test } from "vitest";
+import { writeEngineFolder } from "../../scripts/installer/engine-folder.ts";
+import { settings } from "../../scripts/installer/settings.ts";
+import { gdal } from "../../src/engine/gdal.ts";
+import { home, orthocover } from "../support/cli.ts";
+import { root, scratchFolders } from "../support/files.ts";
+
+const scratch = scratchFolders();
+
+test("electron-builder accepts the settings", async () => {
+  const log = { isEnabled: false };
+  await expect(validateConfiguration(settings, log)).resolves.toBeUndefined();
+  await expect(validateConfiguration({ ...settings, electronFuses: { runAsNod: false } }, log)).rejects.toThrow(
+    /Fuses/,
+  );
+});
+
+describe("the engine's folder, moved away from the project", () => {
+  let engine;
+  beforeAll(() => {
+    const [staged, installed] = [join(scratch(), "engine"), join(scratch(), "Program Filés")];
+    writeEngineFolder(staged);
+    renameSync(staged, installed);
+    engine = installed;
+  });
+
+  /** With no PATH, and only the folder's own data. Installers are never built from a Node that needs libraries. */
+  function node(...args) {
+    const libraries = join(dirname(process.execPath), "../lib");
+    const unbundled = { LD_LIBRARY_PATH: libraries, DYLD_LIBRARY_PATH: libraries };
+    const env = { PATH: "", ORTHOCOVER_HOME: home, ...(gdal.bundled ? {} : unbundled) };
+    return execFileSync(join(engine, "node"), args, { cwd: engine, env, encoding: "utf8" });
+  }
+
+  test("measures the sample with its own Node and model, as the source does", async () => {
+    const [shipped, source] = [join(scratch(), "out"), join(scratch(), "out")];
+    const job = (from) => {
+      const sample = join(from, "resources/sample");
+      return ["cover", join(sample, "flight.tif"), "--plots", join(sample, "plots.gpkg"), "--device", "cpu", "--out"];
+    };
+    node("dist/cli/orthocover.js", ...job(engine), shipped);
+    await orthocover(...job(root), source);
+    const [table, expected] = [shipped, source].map((folder) => readFileSync(join(folder, "plots.csv"), "utf8"));
+    expect(table.trim().split("\n")).toHaveLength(1 + 48);
+    expect(table).toBe(expected);
+  });
+
+  test("holds every package that the engine imports", () => {
+    const imported = globSync("dist/**/*.js", { cwd: engine }).flatMap((file) => {
+      const code = readFileSync(join(engine, file), "utf8");
+      return [...code.matchAll(/(?:^(?:import|export) (?:.* from )?|import\()"(?!\.|node:)([^"]+)"/gm)].map(
+        ([, name]) => name,
+      );
+    });
+    expect(imported).toEqual(expect.arrayContaining(["gdal-async", "@resvg/resvg-js", "vega-lite"]));
+    const script = `for (const name of ${JSON.stringify([...new Set(imported)])}) await import(name); console.log("all")`;
+    expect(node("--input-type=module", "--eval", script).trim()).toBe("all");
+  });
+
+  test("holds the page, PROJ's data and the licences, and no other system's binaries", () => {
+    const find = (pattern) => globSync(pattern, { cwd: engine });
+    expect(find(["out/renderer/index.html", "node_modules/gdal-async/deps/libproj/proj/data/proj.db"])).toHaveLength(2);
+    const system = new RegExp(`${process.platform}.${process.arch}`);
+    expect(find("**/*.node")).toEqual(Array(3).fill(expect.stringMatching(system)));
+    const licences = readFileSync(join(engine, "THIRD-PARTY-LICENCES.md"), "utf8");
+    for (const words of ["SIL OPEN FONT LICENSE", "## maplibre-gl", "## onnxruntime-node", "geos"])
+      expect(licences).toContain(words);
+  });
+});
