@@ -102,7 +102,7 @@ describe.skipIf(noBrowser)("the Teach tab", () => {
           [100, 50],
           [50, 66],
         ],
-        ["crop", null, null],
+        ["crop", "soil", null],
       );
       await keys("vc3");
       await clickOn([250, 50]);
@@ -110,7 +110,7 @@ describe.skipIf(noBrowser)("the Teach tab", () => {
         [
           [233, 50],
           [250, 67],
-          [275, 50],
+          [285, 50],
           [350, 50],
         ],
         ["weed", "weed", null, null],

@@ -78,13 +78,13 @@ export class Editor extends Labels {
       );
   }
 
-  /** A patch holds codes, `NO_CLASS` to erase, and `KEEP`. With `underneath`, labels that are there stay. */
-  paint(flight: FlightRecord, patches: readonly PackedTile[], underneath: boolean = false): void {
+  /** A patch holds codes, `NO_CLASS` to erase, and `KEEP`. The codes in `yielding` go only where there is no label. */
+  paint(flight: FlightRecord, patches: readonly PackedTile[], yielding: readonly number[] = []): void {
     const sheet = this.#sheetFor(flight);
     for (const { x, y, codes } of patches) {
       const patch = unpack(codes);
       this.#rewrite({ sheet, x, y }, (i, present) =>
-        patch[i] === KEEP || (underneath && present !== NO_CLASS) ? present : patch[i],
+        patch[i] === KEEP || (present !== NO_CLASS && yielding.includes(patch[i])) ? present : patch[i],
       );
     }
   }

@@ -14,11 +14,13 @@ import { classNamed } from "./classes.ts";
 import { editLabels, KEEP } from "./editor.ts";
 import { coveredBy } from "./shapes.ts";
 import { readLabels, type StoredClass } from "./store.ts";
-import { blank, pack, type PackedTile, tilesUnder } from "./tiles.ts";
+import { blank, fillArea, pack, type PackedTile, tilesUnder } from "./tiles.ts";
 
 const MOST_PIXELS = 40e6;
 /** How far from a click a plant is followed: a little at first, and further only if it goes on. */
 const PLANT_REACHES_PX = [96, 384, 1024];
+/** The ground around a clicked plant that shows a network where its leaves end. */
+const RIM_PX = 6;
 
 interface Guide {
   image: Window;
@@ -28,13 +30,16 @@ interface Guide {
   mask: (window: Window) => Promise<Uint8Array>;
 }
 
+/** Only the `chosen` class paints over labels that are there: the mask's own opinion never undoes a correction. */
 async function guided(
   input: { project: string; flight: string; guide: string },
-  underneath: boolean,
+  chosen: string | null,
   patchesOf: (guide: Guide) => Promise<PackedTile[]>,
 ): Promise<SavedEdit> {
   const [project, flight] = await flightIn(input);
   const labelClasses = readLabels(project, ({ classes }) => classes);
+  const overriding = chosen && classNamed(labelClasses, chosen);
+  const yielding = labelClasses.filter((each) => each !== overriding).map(({ codes }) => codes[0]);
   const patches = await withWarmFlight(project, flight, (picture) =>
     withWarmSegmenter(project, input.guide, (segmenter) =>
       patchesOf({
@@ -50,7 +55,7 @@ async function guided(
       }),
     ),
   );
-  return editLabels(project, (editor) => editor.paint(flight, patches, underneath));
+  return editLabels(project, (editor) => editor.paint(flight, patches, yielding));
 }
 
 /** `codes` gives the code to paint for each class of the mask. */
@@ -64,16 +69,18 @@ async function paintByMask({ image, mask }: Guide, shape: Shape, codes: number[]
 }
 
 export function paintPlants(input: CommandInput<"teach.paint-plants">): Promise<SavedEdit> {
-  return guided(input, false, (guide) => {
+  return guided(input, input.class, (guide) => {
     const painted = classNamed(guide.labelClasses, input.class);
-    const isGround = painted === guide.labelClasses[0];
-    const codes = guide.maskClasses.map((_, index) => ((index === 0) === isGround ? painted.codes[0] : KEEP));
+    const [ground] = guide.labelClasses;
+    const onGround = painted === ground || input.soil ? ground.codes[0] : KEEP;
+    const onPlants = painted === ground ? KEEP : painted.codes[0];
+    const codes = guide.maskClasses.map((_, index) => (index === 0 ? onGround : onPlants));
     return paintByMask(guide, input.shape, codes);
   });
 }
 
 export function acceptMask(input: CommandInput<"teach.accept">): Promise<SavedEdit> {
-  return guided(input, true, (guide) => {
+  return guided(input, null, (guide) => {
     const { labelClasses, maskClasses } = guide;
     const plant = input.class ? labelClasses.indexOf(classNamed(labelClasses, input.class)) : 1;
     const indices = labelIndices(
@@ -111,19 +118,24 @@ function nearestPlant(mask: Uint8Array, window: Window, [x, y]: Point, reachPx: 
 
 export function labelPlant(input: CommandInput<"teach.plant">, { warn }: Context): Promise<SavedEdit> {
   const [x, y] = input.at.map(Math.floor);
-  return guided(input, false, async ({ image, labelClasses, mask }) => {
+  return guided(input, input.class, async ({ image, labelClasses, mask }) => {
     const [code] = classNamed(labelClasses, input.class).codes;
     const clicked = intersect({ x, y, width: 1, height: 1 }, image);
     for (const marginPx of clicked ? PLANT_REACHES_PX : []) {
       const window = grow(clicked as Window, marginPx + Math.ceil(input.reach));
-      const rows = nearestPlant(await mask(window), window, [x, y], input.reach);
+      const values = await mask(window);
+      const rows = nearestPlant(values, window, [x, y], input.reach);
       if (!rows) break;
-      const goesOn = rows.some((row) => intersect(row, grow(window, -1))?.width !== row.width);
+      const goesOn = rows.some((row) => intersect(row, grow(window, -RIM_PX))?.width !== row.width);
       if (goesOn && marginPx !== PLANT_REACHES_PX.at(-1)) continue;
       if (goesOn)
         warn(`These plants touch one another over more than ${marginPx} pixels. Only the nearer were labelled.`);
       const plant = blank(window, KEEP);
-      for (const row of rows) copyShared(blank(row, code), row, plant, window);
+      if (input.soil) {
+        for (const row of rows) fillArea(plant, window, grow(row, RIM_PX), labelClasses[0].codes[0]);
+        for (let i = 0; i < plant.length; i++) if (values[i] !== 0) plant[i] = KEEP;
+      }
+      for (const row of rows) fillArea(plant, window, row, code);
       return tilesUnder(window, image).map((tile) => {
         const patch = blank(tile, KEEP);
         copyShared(plant, window, patch, tile);

@@ -11,6 +11,9 @@ function isWithin(area: Window, others: Window[]): boolean {
   return others.some((other) => pixelCount(intersect(area, other) ?? { width: 0, height: 0 }) === pixelCount(area));
 }
 
+/** Marks scores that are no check of a taught model. */
+export const MAY_HAVE_TRAINED = "may have trained on these labels";
+
 /** The painted labels that models are scored against: those of test areas, or else those that the last lesson left out. */
 export function paintedLabels(project: Project, flight: FlightRecord): FlightLabels | null {
   const snapshot = new Snapshot(project, [flight]);
@@ -28,9 +31,7 @@ export function paintedLabels(project: Project, flight: FlightRecord): FlightLab
     );
     const names = flattered.map(({ model }) => parse(model).name).join(", ");
     const notes = names
-      ? [
-          `${names} may have trained on these labels, and so score too well. Mark a test area in Teach, and teach again.`,
-        ]
+      ? [`${names} ${MAY_HAVE_TRAINED}, and so score too well. Mark a test area in Teach, and teach again.`]
       : [];
     const list = { source: name, names: snapshot.names, isReference: true };
     return {

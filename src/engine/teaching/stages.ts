@@ -56,8 +56,8 @@ export class Stages {
 
   /** Gives the model's path. */
   async train(name: string, datasets: Dataset[], settings: Partial<CommandRequest<"train">>): Promise<string> {
-    const { seconds, epochs, seed, freeze, learningRate, batch, tile, device, threads } = this.#input;
-    const recipe = { seconds, epochs, seed, freeze, learningRate, batch, tile, device, threads };
+    const { seconds, epochs, steps, seed, freeze, learningRate, batch, tile, device, threads } = this.#input;
+    const recipe = { seconds, epochs, steps, seed, freeze, learningRate, batch, tile, device, threads };
     const out = join(this.folder, `${name}.onnx`);
     const options = parseInput("train", { ...recipe, from: this.from, ...settings, datasets: [""], out });
     const before = this.#trained++;
@@ -92,7 +92,7 @@ export async function runStages(
   const project = input.project ? readProject(input.project) : null;
   await using scratch = await mkdtempDisposable(join(tmpdir(), "orthocover-"));
   const out = resolve(input.out ?? scratch.path);
-  return writeResult(out, { overwrite: input.overwrite, replaces: ["scores.csv"] }, async (folder) => {
+  return await writeResult(out, { overwrite: input.overwrite, replaces: ["scores.csv"] }, async (folder) => {
     const stages = new Stages(folder, trainings, input, context);
     await work(stages);
     const rows = stages.done.flatMap(({ stage, model, scores }) =>

@@ -23,8 +23,7 @@ export async function transfer(input: CommandInput<"teach.transfer">, context: C
       stages.from ??
       (await stages.train("base", [known], {
         arch: "covernet",
-        size: "small",
-        seconds: input.epochs ? undefined : (input.seconds ?? 60),
+        seconds: input.epochs || input.steps ? undefined : (input.seconds ?? 60),
         freeze: 0,
       }));
     await stages.score("zero-shot", base, crops);

@@ -21,7 +21,10 @@ import { TeachMap } from "./TeachMap.tsx";
 const firstSteps = (
   <Section title="Teach it your crop">
     <ol className="teach-steps">
-      <li>Zoom in, and click or paint a few plants of each class.</li>
+      <li>
+        Zoom in, and click a few plants of each class, or brush over them with “Plants only”. Their edges teach the
+        most.
+      </li>
       <li>Paint some soil, shadows and stones too. What you leave out stays unlabelled.</li>
       <li>Teach, and watch the mask follow.</li>
       <li>Correct what is still wrong, and teach again.</li>

@@ -57,7 +57,7 @@ export function chooseTool(tool: Tool): void {
 }
 
 export function Toolbar({ classCount }: { classCount: number }): ReactNode {
-  const { tool, brushPx, plantsOnly, showMask, classIndex } = useTeach();
+  const { tool, brushPx, plantsOnly, soil, showMask, classIndex } = useTeach();
   const resize = (size: number): void =>
     useTeach.setState({ brushPx: Math.min(BRUSH_PX.max, Math.max(BRUSH_PX.min, size)) });
   useKeys(({ key, code, ctrlKey, metaKey, altKey }) => {
@@ -73,6 +73,7 @@ export function Toolbar({ classCount }: { classCount: number }): ReactNode {
     else return false;
     return true;
   });
+  const fills = tool === "brush" || tool === "polygon";
   const { label, hint } = tools.find((each) => each.tool === tool)!;
   return (
     <>
@@ -98,12 +99,15 @@ export function Toolbar({ classCount }: { classCount: number }): ReactNode {
         ) : (
           <Slider label="Size" {...BRUSH_PX} step={1} format={String} value={brushPx} onChange={resize} />
         )}
-        {(tool === "brush" || tool === "polygon") && (
+        {fills && (
           <Checkbox
             label={classIndex === 0 ? "Spare the plants" : "Plants only"}
             value={plantsOnly}
             onChange={(value) => useTeach.setState({ plantsOnly: value })}
           />
+        )}
+        {classIndex > 0 && (tool === "plant" || (fills && plantsOnly)) && (
+          <Checkbox label="Soil around them" value={soil} onChange={(value) => useTeach.setState({ soil: value })} />
         )}
       </div>
     </>

@@ -21,6 +21,8 @@ interface TeachState {
   /** On the screen. */
   brushPx: number;
   plantsOnly: boolean;
+  /** Whether the tools that find plants label the ground around them too. */
+  soil: boolean;
   /** The model whose mask is shown and accepted, and which finds the plants for the tools. */
   guide: string;
   showMask: boolean;
@@ -38,6 +40,7 @@ export const useTeach = create<TeachState>(() => ({
   classIndex: 1,
   brushPx: 24,
   plantsOnly: false,
+  soil: true,
   guide: "vegetation",
   showMask: false,
   labelOpacity: 0.7,

@@ -30,10 +30,10 @@ function useSubject(): { project: string; flight: string } {
 function usePaint(): (shape: Shape, painted: CoverClass | null) => Promise<void> {
   const subject = useSubject();
   return (shape, painted) => {
-    const { plantsOnly, guide } = useTeach.getState();
+    const { plantsOnly, guide, soil } = useTeach.getState();
     return paintWet({ flight: subject.flight, shape, colour: painted?.colour ?? null }, () =>
       painted && plantsOnly
-        ? run("teach.paint-plants", { ...subject, shape, class: painted.name, guide })
+        ? run("teach.paint-plants", { ...subject, shape, class: painted.name, guide, soil })
         : run("teach.paint", { ...subject, shape, class: painted?.name }),
     );
   };
@@ -87,13 +87,13 @@ export function PlantTool({ painted }: { painted: CoverClass }): ReactNode {
   const subject = useSubject();
   useDrag(([at]) => {
     const reach = Math.min(128, inPixels(map, flight.placement, CLICK_PX));
-    const { guide } = useTeach.getState();
+    const { guide, soil } = useTeach.getState();
     const dot: Wet = {
       flight: flight.id,
       shape: { kind: "stroke", points: [at], radius: reach },
       colour: painted.colour,
     };
-    attempt(() => paintWet(dot, () => run("teach.plant", { ...subject, at, reach, class: painted.name, guide })));
+    attempt(() => paintWet(dot, () => run("teach.plant", { ...subject, at, reach, class: painted.name, guide, soil })));
   });
   return null;
 }

@@ -26,8 +26,9 @@ const shape = shapeSchema.describe(
   'In pixels: {"kind":"stroke","points":[[x,y]],"radius":8}, {"kind":"polygon","rings":[…]} or {"kind":"box","x":…}',
 );
 const guide = z.string().default("vegetation").describe("The model that tells plants from soil, such as lab@-8");
-const { seconds, epochs, seed, freeze, learningRate, batch, tile } = recipeSchema.shape;
-const recipe = { seconds, epochs, seed, freeze, learningRate, batch, tile, ...deviceInput };
+const soil = z.boolean().default(false).describe("Label the ground around the plants too, as the background");
+const { seconds, epochs, steps, seed, freeze, learningRate, batch, tile } = recipeSchema.shape;
+const recipe = { seconds, epochs, steps, seed, freeze, learningRate, batch, tile, ...deviceInput };
 const workflowInput = {
   out: z.string().optional().describe("Folder for the models and scores.csv"),
   project: z.string().optional().describe("A project to add the models to"),
@@ -74,7 +75,7 @@ export const teachCommands = {
   "teach.paint-plants": editCommand(
     "Label only the plants under a shape; with the background class, only the ground",
     `potatoes --flight june --class weed --shape ${BOX}`,
-    { ...flightInput, shape, class: className.describe("The class to paint"), guide },
+    { ...flightInput, shape, class: className.describe("The class to paint"), guide, soil },
     "preview",
   ),
   "teach.plant": editCommand(
@@ -86,6 +87,7 @@ export const teachCommands = {
       reach: z.number().min(0).max(128).default(4).describe("How many pixels away the plant may be"),
       class: className.describe("The plant's class"),
       guide,
+      soil,
     },
     "preview",
   ),

@@ -35,3 +35,12 @@ test("accepting a mask keeps corrections, follows the threshold, and labels noth
   await on("accept", { guide: "lab@-90", shape: box(0, 0, 50, 50) });
   expect(await counts()).toEqual({ soil: 2482, crop: 0, weed: 18 });
 });
+
+test("with soil, the ground around a plant is labelled too, but never over a correction", async () => {
+  const { on, counts } = await field();
+  await on("paint", { shape: box(26, 20, 2, 2), class: "crop" });
+  await on("plant", { guide, at: [22, 22], class: "weed", soil: true });
+  expect(await counts()).toEqual({ soil: 18 ** 2 - 36 - 4, crop: 4, weed: 36 });
+  await on("paint-plants", { guide, shape: box(0, 0, 50, 50), class: "weed", soil: true });
+  expect(await counts()).toEqual({ soil: 50 ** 2 - 36 - 4, crop: 4, weed: 36 });
+});

@@ -25,7 +25,7 @@ test.skipIf(process.platform === "win32")(
     let [labels, inset] = [await labelsIn(project), 0];
     const exports = scratch();
     const jobs = [
-      () => ["teach.learn", { project, ...QUICK, epochs: 1, batch: 16 }],
+      () => ["teach.learn", { project, ...QUICK, steps: 5 }],
       (round) => ["teach.export", { project, out: join(exports, `labels-${round}`) }],
     ];
     const jobMs = [];

@@ -47,7 +47,7 @@ test("training sees neither the labels nor the imagery of a test area, and scori
 test("a lesson learns new classes, is scored on the test area beside its parent, and Compare uses the same labels", async () => {
   const { project, teach } = await labelledPhotos();
   await teach("test-area", { flight: "a", area: TEST_AREA });
-  const lesson = await teach("learn", { ...QUICK, epochs: 12, from: "vegetation" });
+  const lesson = await teach("learn", { ...QUICK, steps: 80, learningRate: 0.006, from: "vegetation" });
   expect(lesson).toMatchObject({
     model: "models/beet-1.onnx",
     parent: "vegetation",
@@ -64,8 +64,13 @@ test("a lesson learns new classes, is scored on the test area beside its parent,
   const notes = async () =>
     (await command("project.lineup", { project, flight: "a", model: [lesson.model] })).notes.join();
   expect(await notes()).not.toContain("may have trained");
+  await command("project.cover", { project, flight: ["a"], model: lesson.model, threads: 1 });
+  const report = async () => (await command("project.report", { project })).html;
+  expect(await report()).toContain("was checked on this flight against labels");
   await teach("test-area", { flight: "a" });
   expect(await notes()).toContain("beet-1 may have trained on these labels");
+  await command("project.score", { project, flight: "a", model: [lesson.model], threads: 1 });
+  expect(await report()).toContain("was not checked on this flight");
 });
 
 test("stopping keeps the best so far, which was on show, and with no test area it is scored on what was left out", async () => {
@@ -73,7 +78,7 @@ test("stopping keeps the best so far, which was on show, and with no test area i
   const stop = new AbortController();
   let shown;
   const progress = () => void teach("learning").then(({ preview }) => preview && (shown = preview) && stop.abort());
-  const lesson = await teach("learn", { ...QUICK, epochs: 10_000, name: "mine" }, { signal: stop.signal, progress });
+  const lesson = await teach("learn", { ...QUICK, epochs: 1000, name: "mine" }, { signal: stop.signal, progress });
   expect(shown.step).toBeGreaterThan(0);
   expect(lesson).toMatchObject({ model: "models/mine.onnx", scoredOn: "validation" });
   expect(lesson.labelled_px.reduce((a, b) => a + b) / (2 * 128 ** 2)).toBeCloseTo(0.12, 1);
@@ -128,7 +133,7 @@ test("a transfer scores both crops after each stage, and ends with a model of bo
 
 test("the three workflows join a project, and each has learnt", async () => {
   const { project, teach } = await labelledPhotos();
-  const input = { data: project, ...QUICK, epochs: 12 };
+  const input = { data: project, ...QUICK, steps: 80, learningRate: 0.006 };
   await expect(teach("workflows", input)).rejects.toThrow("no labels to score on");
   await teach("test-area", { flight: "b" });
   const { stages } = await teach("workflows", input);
