@@ -43,6 +43,8 @@ const forms = {
   "a white collar and another nodata tag": { type: "Float32", outside: all(255), nodata: -3.4e38 },
   "a white collar in 16 bits": { type: "UInt16", pixel: times(257), outside: all(65535) },
   "a white 16-bit collar round 12 bits": { type: "UInt16", pixel: times(4095 / 255), outside: all(65535) },
+  "a white collar shifted up to 16 bits": { type: "UInt16", pixel: times(256), outside: all(255 * 256) },
+  "a white collar shifted up to 12 bits": { type: "UInt16", pixel: times(16), outside: all(255 * 16) },
   "a black collar in floats": { type: "Float32", pixel: times(1 / 255), outside: all(0) },
   "a collar under an opaque alpha band": { ...withAlpha, outside: [0, 0, 0, 255] },
   "a black collar smeared by JPEG": { outside: all(0), border: 37, save: JPEG },
@@ -85,6 +87,16 @@ describe("one field gives one cover and one area", () => {
     const source = field(withAlpha);
     gdal.buildVRT(join(dirname(source), "mosaic.vrt"), [source]).close();
     expectTheField(await cover(join(dirname(source), "mosaic.vrt")));
+  });
+
+  test("with a nodata value of its own for each band", async () => {
+    const outside = [0, 255, 0];
+    const path = field({ outside });
+    const bands = outside.map(
+      (value, i) => `<PAMRasterBand band="${i + 1}"><NoDataValue>${value}</NoDataValue></PAMRasterBand>`,
+    );
+    writeFileSync(`${path}.aux.xml`, `<PAMDataset>${bands.join("")}</PAMDataset>`);
+    expectTheField(await cover(path));
   });
 
   test("with a world file and a .prj, as Metashape saves it", async () => {

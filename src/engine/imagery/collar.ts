@@ -12,7 +12,7 @@ const STRIP_PIXELS = 1 << 23;
 const LOSSY = { tolerance: 2, fringePx: 16, fringeTolerance: 40 };
 
 export interface CollarKind {
-  /** Pure black (0), pure white (255), both or neither. */
+  /** Pure black (0), pure white (255, or 254 in 12 and 16 bits), both or neither. */
   shades: number[];
   isLossy: boolean;
 }
@@ -28,7 +28,7 @@ function isShade({ rgb, valid }: Block, i: number, shade: number, tolerance: num
 /** Finds the shades that run along the image's edge. A mask that hides any of the edge is trusted instead. */
 export async function findCollarKind(
   picture: Picture,
-  { hasMask, isLossy }: { hasMask: boolean; isLossy: boolean },
+  { hasMask, isLossy, isWidened }: { hasMask: boolean; isLossy: boolean; isWidened: boolean },
 ): Promise<CollarKind> {
   const { width, height } = picture;
   // A whole column of a large file in strips would decode all of it.
@@ -42,7 +42,8 @@ export async function findCollarKind(
     if (hasMask && blocks.at(-1)?.valid.includes(0)) return { shades: [], isLossy };
   }
   const needed = Math.min(MIN_EDGE_RUN_PX, width, height);
-  const shades = [0, 255].filter((shade) =>
+  // Bytes that were shifted up to 12 or 16 bits have their white a little short of the scale.
+  const shades = (isWidened ? [0, 254, 255] : [0, 255]).filter((shade) =>
     blocks.some((block) => {
       let run = 0;
       // A nodata tag misses the fringe that JPEG gives a collar.

@@ -76,9 +76,10 @@ export async function openFlight(
     };
     const canWait = purpose === "measure" || pixelCount(grid) <= MAX_DISPLAY_COLLAR_PIXELS;
     const isLossy = /JPEG|WEBP/.test(file.getMetadata("IMAGE_STRUCTURE").COMPRESSION ?? "");
+    const isWidened = survey.reading.scale > 255 && survey.reading.gamma === 1;
     const kind =
       grid.mapFromPixel && canWait
-        ? await findCollarKind(plain, { hasMask: survey.masks.length > 0, isLossy })
+        ? await findCollarKind(plain, { hasMask: survey.masks.length > 0, isLossy, isWidened })
         : { shades: [], isLossy };
     const mayLackTiles = purpose === "measure" && !isInStrips && survey.masks.length === 0 && tileHeight >= MIN_TILE_PX;
     const clearAbsentTiles = mayLackTiles && absentTileSieve(plain, { width: tileWidth, height: tileHeight });

@@ -14,7 +14,8 @@ export interface Survey {
   colours: gdal.RasterBand[];
   /** Alpha and mask bands. A pixel has imagery where none of them is zero. */
   masks: gdal.RasterBand[];
-  nodata: number | null;
+  /** Of red, green and blue; NaN where there is none. */
+  nodata: number[];
   /** Whether the file's values are the picture's bytes already. */
   isPlainBytes: boolean;
 }
@@ -46,8 +47,7 @@ export async function surveyBands(
   const dataBands = facts.filter((band) => band !== alpha);
   const bands = findColourBands(path, dataBands, all.length, given);
   const colours = bands.map((number) => all[number - 1]);
-  const [tag, ...otherTags] = colours.map((band) => band.noDataValue);
-  const nodata = otherTags.every((other) => other === null || other === tag) ? tag : null;
+  const nodata = colours.map((band) => band.noDataValue ?? colours[0].noDataValue ?? NaN);
 
   const masks = alpha ? [all[alpha.number - 1]] : [];
   const maskBand = OWN_MASK_FLAGS.includes(colours[0].getMaskFlags()) && colours[0].getMaskBand();
@@ -83,7 +83,7 @@ export function bandDescriptions(path: string): string[] {
 }
 
 /** Marks the valid pixels of a sample. Greys are left out too, since an untagged collar is one. */
-function colouredPixels(planes: Float32Array[], alpha: Float32Array | undefined, nodata: number | null): Uint8Array {
+function colouredPixels(planes: Float32Array[], alpha: Float32Array | undefined, nodata: number[]): Uint8Array {
   const [red, green, blue] = planes;
   const valid = new Uint8Array(red.length).map((_, i) =>
     Number(alpha?.[i] !== 0 && (red[i] !== green[i] || red[i] !== blue[i])),

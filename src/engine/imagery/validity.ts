@@ -2,22 +2,24 @@ import type { Block } from "./picture.ts";
 import { runEnd, viewOf } from "./runs.ts";
 
 /** Clears `valid` where the three planes of `values` hold no imagery. */
-export function clearNodata(values: Uint8Array | Float32Array, nodata: number | null, valid: Uint8Array): void {
+export function clearNodata(values: Uint8Array | Float32Array, nodata: number[], valid: Uint8Array): void {
   const count = valid.length;
-  const tag = nodata === null ? NaN : Math.fround(nodata);
+  const tags = nodata.map(Math.fround);
   if (values instanceof Float32Array) {
     // These are no brightness, so one band is enough: a multispectral camera's bands end in different places.
-    const impossible = tag < 0 || tag > 65535 ? tag : NaN;
-    for (let plane = 0; plane < values.length; plane += count) {
+    for (const [band, tag] of tags.entries()) {
+      const impossible = tag < 0 || tag > 65535 ? tag : NaN;
+      const plane = band * count;
       for (let i = 0; i < count; i++) {
         const value = values[plane + i];
         if (!(value > -1e30 && value < 1e30) || value === impossible) valid[i] = 0;
       }
     }
   }
-  if (Number.isNaN(tag)) return;
+  if (tags.some(Number.isNaN)) return;
+  const [red, green, blue] = tags;
   for (let i = 0; i < count; i++) {
-    if (values[i] === tag && values[count + i] === tag && values[2 * count + i] === tag) valid[i] = 0;
+    if (values[i] === red && values[count + i] === green && values[2 * count + i] === blue) valid[i] = 0;
   }
 }
 
