@@ -60,7 +60,8 @@ export function openWindow(engine: Engine, firstPath: string | null): (path: str
   };
 
   // The page keeps the open project in its address.
-  window.webContents.on("did-navigate-in-page", (_event, url) => {
+  window.webContents.on("did-navigate-in-page", (_event, url, isMainFrame) => {
+    if (!isMainFrame) return;
     project = new URL(url).searchParams.get("project");
     listRecent();
   });

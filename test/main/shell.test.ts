@@ -93,7 +93,8 @@ test("an engine that dies is started again on the same project, and none is left
   expect(first.searchParams.get("project")).toBe(path);
   await eventually(() => expect(menuItem(state, "Open Recent").submenu[0].label).toBe("R&&D trial"));
 
-  webContents.emit("did-navigate-in-page", {}, new URL("?project=another", first).href);
+  webContents.emit("did-navigate-in-page", {}, new URL("?project=another", first).href, true);
+  webContents.emit("did-navigate-in-page", {}, "about:srcdoc#maps", false);
   process.kill(pids()[0], "SIGKILL");
   await eventually(() => expect(new URL(webContents.mainFrame.url).pathname).not.toBe(first.pathname));
   expect(new URL(webContents.mainFrame.url).searchParams.get("project")).toBe("another");
