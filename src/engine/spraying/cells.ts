@@ -1,9 +1,9 @@
-import type { Affine, Point } from "../../shared/frame.ts";
+import type { Affine } from "../../shared/frame.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import type { ClassRaster } from "../cover/class-raster.ts";
 import { intersect, split, wholeOf, type Window } from "../imagery/window.ts";
 import { overlapped } from "../overlapped.ts";
-import { areaOf, boundsOf, geometryOf, type Outline, outlineOf } from "../plots/outline.ts";
+import { areaOf, boundsOf, boxOutline, geometryOf, type Outline, outlineOf } from "../plots/outline.ts";
 import { forEachSpan } from "../plots/spans.ts";
 
 /** In cell coordinates, x runs across the heading and y along it, and each cell is one unit square. */
@@ -20,17 +20,6 @@ export interface CellCounts {
   weedBoxes: Float64Array;
   /** The convex hull of the imagery, in pixels. */
   footprint: Outline;
-}
-
-export function boxOutline({ x, y, width, height }: Window): Outline {
-  const ring: Point[] = [
-    [x, y],
-    [x + width, y],
-    [x + width, y + height],
-    [x, y + height],
-    [x, y],
-  ];
-  return [[ring]];
 }
 
 function hullOf(firsts: Float64Array, lasts: Float64Array): Outline {

@@ -2,10 +2,9 @@ import { applyAffine, mapFromPixel, type Placement, type Point } from "../../sha
 import { sprayColours, type SprayMap, type SprayReason, sprayReasons } from "../../shared/spraying.ts";
 import { applyInverse } from "../imagery/affine.ts";
 import { pointConverter, wgs84 } from "../imagery/crs.ts";
-import { geometryOf, mapOutline, type Outline } from "../plots/outline.ts";
+import { boxOutline, geometryOf, mapOutline, type Outline } from "../plots/outline.ts";
 import { type Field, VectorFile } from "../plots/vector-file.ts";
 import { writeCategoryStyle } from "../styles/qgis.ts";
-import { boxOutline } from "./cells.ts";
 import type { CountedField } from "./field.ts";
 
 export interface Prescription extends CountedField {

@@ -83,12 +83,12 @@ export function sprayText(map: SprayMap): string {
 }
 
 function settingsText(
-  { width, length, heading, threshold, buffer, rate, noImageryRate }: Request,
+  { width, length, heading, threshold, buffer, rate, unseenRate }: Request,
   { modelVersion }: ResultRecord,
 ): string {
   return [
     `Cells: ${width} m across and ${length} m along a heading of ${heading}° from true north, in WGS 84`,
-    `Rate: ${rate} where weeds cover at least ${threshold}% of a cell, and within ${buffer} m of those weeds; ${noImageryRate} with no imagery; 0 elsewhere`,
+    `Rate: ${rate} where weeds cover at least ${threshold}% of a cell, and within ${buffer} m of those weeds; ${unseenRate} with no imagery; 0 elsewhere`,
     `OrthoCover ${version}; model SHA-256 ${modelVersion}`,
   ].join("\n");
 }
@@ -109,14 +109,16 @@ export async function sprayMap(
   const prescription = {
     ...field,
     reasons: reasonsFor(field.cells, field.counts, field.shares, request),
-    rates: { spared: 0, weeds: rate, buffer: rate, "no imagery": request.noImageryRate },
+    rates: { spared: 0, weeds: rate, buffer: rate, "no imagery": request.unseenRate },
     cellM2: width * length,
   };
   const others = targets.filter((name) => !weedClasses(result.classes).includes(name));
+  const unsprayed = result.classes.slice(1).flatMap(({ name }) => (targets.includes(name) ? [] : name));
   const notes = [
     !prescription.reasons.includes("weeds") &&
       "No cell has weeds above the threshold. Look at the mask before trusting that.",
     others.length > 0 && `All ${others.join(" and ")} is sprayed, whether it is weed or crop.`,
+    unsprayed.length > 1 && `These plants are not sprayed: ${unsprayed.join(", ")}. Target any of them that is a weed.`,
     !field.hasBoundary && "There is no field boundary, so the map covers all that the flight saw, verges included.",
     flight.shift.some(Boolean) &&
       `The map is moved ${flight.shift[0]} m east and ${flight.shift[1]} m north, as the flight was to match the plots.`,

@@ -20,7 +20,7 @@ import { JobProgress } from "../widgets/JobProgress.tsx";
 import { EmptyState, TabLayout } from "../widgets/panels.tsx";
 import { SprayFigures } from "./SprayFigures.tsx";
 import { SpraySettings } from "./SpraySettings.tsx";
-import { noImageryRateOf, useSpray } from "./state.ts";
+import { unseenRateOf, useSpray } from "./state.ts";
 
 const cellColour = ["match", ["get", "reason"], ...Object.entries(sprayColours).flat(), "#fff"];
 const cellStyles = [
@@ -36,8 +36,8 @@ function Spraying({ flight }: { flight: FlightView }): ReactNode {
   const { classes } = result ?? model;
   const targets = choices.targets[model.name] ?? weedClasses(classes);
   const { width, length, heading, threshold, buffer, rate } = choices;
-  const noImageryRate = noImageryRateOf(choices);
-  const rates = rate !== null && noImageryRate !== null ? { rate, noImageryRate } : null;
+  const unseenRate = unseenRateOf(choices);
+  const rates = rate !== null && unseenRate !== null ? { rate, unseenRate } : null;
   const request = {
     project: project.path,
     flight: flight.id,
@@ -50,7 +50,7 @@ function Spraying({ flight }: { flight: FlightView }): ReactNode {
     buffer,
   };
   // Until the user has chosen, what was not seen does not count as spared.
-  const preview = { ...request, ...(rates ?? { rate: 1, noImageryRate: noImageryRate ?? 1 }), shapes: true };
+  const preview = { ...request, ...(rates ?? { rate: 1, unseenRate: unseenRate ?? 1 }), shapes: true };
   const isPossible = result !== undefined && targets.length > 0;
   const { data, error, isFetching } = useCommand("project.spray", isPossible ? preview : null, { keepPrevious: true });
   const map = isPossible && !error && data?.flight === flight.name && data.model === model.name ? data : undefined;

@@ -23,6 +23,6 @@ export const useSpray = resetWithProject(
   create<SprayChoices>(() => ({ ...cellInput.parse({}), targets: {}, rate: null, noImagery: "", ownRate: null })),
 );
 
-export function noImageryRateOf({ rate, noImagery, ownRate }: SprayChoices): number | null {
+export function unseenRateOf({ rate, noImagery, ownRate }: SprayChoices): number | null {
   return { "": null, full: rate, none: 0, own: ownRate }[noImagery];
 }

@@ -26,14 +26,14 @@ export const reportCommands = {
   }),
   "project.spray": declareCommand({
     summary: "Make a spot-spraying map of a measured flight",
-    example: "farm june --rate 200 --no-imagery-rate 200 --width 3 --length 2 --heading 75 --out spray.shp",
+    example: "farm june --rate 200 --unseen-rate 200 --width 3 --length 2 --heading 75 --out spray.shp",
     runsIn: "preview",
     positionals: ["project", "flight"],
     input: z.strictObject({
       ...flightInput,
       ...resultModelInput,
       rate: z.number().positive().describe("Rate for cells with weeds, in your sprayer's unit"),
-      noImageryRate: z.number().min(0).describe("Rate for cells that the flight did not see; 0 leaves them unsprayed"),
+      unseenRate: z.number().min(0).describe("Rate for cells that the flight did not see; 0 leaves them unsprayed"),
       target: z.array(z.string()).default([]).describe("A class to spray (default: those named weed)"),
       width: z.number().min(0.05).max(100).default(1).describe("A cell's side across the heading, in metres"),
       length: z.number().min(0.05).max(100).default(1).describe("A cell's side along the heading, in metres"),

@@ -2,17 +2,18 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { gdal } from "../../../src/engine/gdal.ts";
+import { concat, sub } from "../../../src/networks/operators.ts";
 import { weedClasses } from "../../../src/shared/spraying.ts";
 import { orthocover } from "../../support/cli.ts";
 import { scratchFolders } from "../../support/files.ts";
-import { COLOURS, NORTH, SIDE, WEST, writeField, writeModel } from "../../support/rasters.ts";
+import { COLOURS, nearestColour, NORTH, SIDE, WEST, writeField, writeModel } from "../../support/rasters.ts";
 import { run } from "../../support/season.ts";
 import { writePlots } from "../../support/trial.ts";
 
 vi.setConfig({ testTimeout: 120_000 });
 const scratch = scratchFolders();
 const [SOIL, CROP, WEED] = [0, 1, 2];
-const RATES = { rate: 200, noImageryRate: 120 };
+const RATES = { rate: 200, unseenRate: 120 };
 
 /** Patches of weeds as x, y and radius, among rows of crop, with a hole in the imagery. */
 const PATCHES = [
@@ -31,6 +32,7 @@ function planted(x, y) {
 async function measuredField(
   options = {},
   metadata = { class_names: ["soil", "crop", "weed"], gsd_range_cm: [0.2, 1] },
+  build = nearestColour,
 ) {
   const folder = scratch();
   const pixel = (_, x, y) => (planted(x, y) === null ? [0, 0, 0, 0] : [...COLOURS[planted(x, y)], 255]);
@@ -38,7 +40,7 @@ async function measuredField(
   const project = join(folder, "farm");
   await run("project.create", { project });
   await run("project.add-flight", { project, image });
-  await run("project.cover", { project, model: writeModel(join(folder, "model.onnx"), { metadata }) });
+  await run("project.cover", { project, model: writeModel(join(folder, "model.onnx"), { metadata, build }) });
   return { project, image, flight: "june", out: join(folder, "spray.shp") };
 }
 
@@ -161,7 +163,7 @@ test("keeps to the boundary, leaves out what is marked, and gives unseen ground 
     flight,
     layout: { boundary: [box(-2, 0, 6, 3)], leaveOut: [box(4.5, 0.2, 5.7, 1.7)] },
   });
-  const map = await spray(field, { width: 0.5, length: 0.5, buffer: 0, noImageryRate: 0 });
+  const map = await spray(field, { width: 0.5, length: 0.5, buffer: 0, unseenRate: 0 });
   expect(map.field_m2).toBeCloseTo(8 * 3 - 1.2 * 1.5, 1);
   expect(map.reasons_m2["no imagery"]).toBeCloseTo(6, 1);
   expect(map.spared_pct).toBeCloseTo(100 * (1 - map.reasons_m2.weeds / map.field_m2), 6);
@@ -217,6 +219,13 @@ test("a model with no weed class makes no map unless a class is named", async ()
   expect(weedClasses(names.map((name) => ({ name })))).toEqual(["Weeds", "grass_weed"]);
 });
 
+test("weeds whose names do not say so are not passed over in silence", async () => {
+  const metadata = { class_names: ["soil", "beet", "weed", "thistle", "dock", "vetch"] };
+  const sixClasses = (image) => concat([nearestColour(image), sub(nearestColour(image), 50)]);
+  const { notes } = await spray(await measuredField({}, metadata, sixClasses), { target: ["weed", "dock"] });
+  expect(notes.join()).toContain("These plants are not sprayed: beet, thistle, vetch.");
+});
+
 test("refuses a photo, a result of the plots alone, and a call with no rate for unseen ground", async () => {
   await expect(spray(await measuredField({ epsg: null, transform: null }))).rejects.toThrow(/no place on Earth/);
   const field = await measuredField({ transform: [700_000, 0.01, 0, 5_000_000, 0, -0.01] });
@@ -225,5 +234,22 @@ test("refuses a photo, a result of the plots alone, and a call with no rate for 
   await run("project.cover", { project, model: "canopeo", onlyPlots: true });
   await expect(spray(field, { target: ["vegetation"] })).rejects.toThrow(/only inside the plots/);
   const { code, stderr } = await orthocover("project", "spray", project, "june", "--rate", 200, "--out", field.out);
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/--no-imagery-rate.*required/)]);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/--unseen-rate.*required/)]);
+});
+
+test("runs from the command line", async () => {
+  const { project, out } = await measuredField();
+  const { code } = await orthocover(
+    "project",
+    "spray",
+    project,
+    "june",
+    "--rate",
+    200,
+    "--unseen-rate",
+    50,
+    "--out",
+    out,
+  );
+  expect([code, new Set(cellsIn(out).map(({ rate }) => rate))]).toEqual([0, new Set([0, 50, 200])]);
 });
