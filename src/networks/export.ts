@@ -1,11 +1,20 @@
 import type { ModelProto } from "onnx-buf";
 import { architectures } from "./architectures/index.ts";
-import { Graph } from "./graph.ts";
+import { Graph, type Tensor } from "./graph.ts";
 import { forward, inference, outlineOf, storedParameter, type Design } from "./network.ts";
-import { add } from "./operators.ts";
+import { add, reshape } from "./operators.ts";
 import type { Weights } from "./scope.ts";
-import { elementCount } from "./shape.ts";
-import { channelSoftmax, perChannel } from "./spatial.ts";
+import { elementCount, over } from "./shape.ts";
+import { channelSoftmax, perChannel, sizeOf } from "./spatial.ts";
+
+/**
+ * The same image, in a graph that refuses sides which the cell does not divide. A network that resizes its maps would
+ * otherwise take some of those, and give a mask that is slightly stretched.
+ */
+function inWholeCells(image: Tensor, cellPx: number): Tensor {
+  const cells = sizeOf(image).flatMap((length) => [over(length, cellPx), cellPx]);
+  return reshape(reshape(image, [...image.shape.slice(0, 2), ...cells]), image.shape);
+}
 
 /**
  * RGB from 0 to 1 in, probabilities out. Batch normalisation is folded into the convolutions by nodes that read only
@@ -14,9 +23,11 @@ import { channelSoftmax, perChannel } from "./spatial.ts";
  */
 export function exportGraph(design: Design, weights: Weights, logitBias: readonly number[] = []): Graph {
   const graph = new Graph();
-  const size = architectures[design.architecture].fixedSize ? [design.tilePx, design.tilePx] : ["height", "width"];
+  const { fixedSize, sizeMultiple } = architectures[design.architecture];
+  const size = fixedSize ? [design.tilePx, design.tilePx] : ["height", "width"];
+  const image = graph.input("image", ["batch", 3, ...size]);
   const purpose = inference(graph, (parameter) => storedParameter(graph, weights, parameter));
-  const { logits } = forward(design, purpose, graph.input("image", ["batch", 3, ...size]));
+  const { logits } = forward(design, purpose, fixedSize ? image : inWholeCells(image, sizeMultiple));
   const moved = logitBias.some((bias) => bias !== 0) ? add(logits, perChannel(graph.constant(logitBias))) : logits;
   graph.output("probabilities", channelSoftmax(moved).probabilities);
   return graph;

@@ -1,8 +1,8 @@
 import { gradients } from "./gradients/backward.ts";
 import { Graph, type Tensor } from "./graph.ts";
 import { type Design, forward, inference, storedParameter } from "./network.ts";
-import { add, concat, detach, div, mean, mul, neg, relu, slice, sqrt, sub, sum } from "./operators.ts";
-import type { Weights } from "./scope.ts";
+import { add, concat, detach, div, expand, mean, mul, neg, relu, slice, sqrt, sub, sum } from "./operators.ts";
+import type { Parameter, Weights } from "./scope.ts";
 import { channelSoftmax, perChannel, resize, sizeOf } from "./spatial.ts";
 
 /**
@@ -19,11 +19,12 @@ export function heatmapGraph(
 ): Graph {
   const graph = new Graph();
   const image = graph.input("image", [1, 3, sidePx, sidePx]);
-  const { logits: raw, features } = forward(
-    design,
-    inference(graph, (parameter) => storedParameter(graph, weights, parameter)),
-    image,
-  );
+  // A model's file lacks the auxiliary heads, which nothing here depends on.
+  const tensorOf = (parameter: Parameter): Tensor =>
+    weights.has(parameter.name)
+      ? storedParameter(graph, weights, parameter)
+      : expand(graph.constant(NaN), parameter.shape);
+  const { logits: raw, features } = forward(design, inference(graph, tensorOf), image);
   const logits = add(raw, perChannel(graph.constant(logitBias)));
   const lengthAt = (slope: Tensor): Tensor => {
     const gradient = gradients(mul(logits, detach(slope)), [features])[0]!;

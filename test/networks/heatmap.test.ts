@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { architectures } from "../../src/networks/architectures/index.ts";
-import { exportGraph } from "../../src/networks/export.ts";
+import { exportedWeights, exportGraph } from "../../src/networks/export.ts";
 import { heatmapGraph } from "../../src/networks/heatmap.ts";
 import { initialWeights } from "../../src/networks/network.ts";
+import { modelOf } from "../../src/networks/onnx.ts";
 import { Random } from "../../src/networks/random.ts";
 import { randomValues, sessionOf } from "../support/networks.ts";
 
@@ -39,8 +40,10 @@ test("under a linear classifier, the heat is the gradient worked out by hand", a
   ).toBeLessThan(1e-4);
 });
 
-test.each(Object.keys(architectures))("%s has a heatmap", async (name) => {
-  const heat = await heatOf(designOf(name), initialWeights(designOf(name), 0), 2);
+test.each(Object.keys(architectures))("%s has a heatmap from its file alone", async (name) => {
+  const design = designOf(name);
+  const file = modelOf(exportGraph(design, initialWeights(design, 0)));
+  const heat = await heatOf(design, exportedWeights(file, design), 2);
   expect(heat.every((value) => value >= 0 && value <= 1)).toBe(true);
   expect(Math.max(...heat)).toBeGreaterThan(0.01);
 });

@@ -162,3 +162,15 @@ describe.each(Object.keys(architectures))("%s", (name) => {
     expect(exportedWeights(decodeModel(file), tiny)).not.toBeNull();
   });
 });
+
+test.each(Object.entries(architectures).filter(([, { fixedSize }]) => !fixedSize))(
+  "%s takes any size in whole cells, and refuses one that it would stretch",
+  async (name, { sizeMultiple }) => {
+    const session = await sessionOf(exportGraph(design(name), initialWeights(design(name), 1)));
+    const run = (height, width) =>
+      session.run({ image: { data: new Float32Array(3 * height * width), dims: [1, 3, height, width] } });
+    const size = [3 * sizeMultiple, 5 * sizeMultiple];
+    expect((await run(...size)).probabilities.dims).toEqual([1, CLASSES, ...size]);
+    await expect(run(SIDE + 1, SIDE + 1)).rejects.toThrow(/Reshape/);
+  },
+);
