@@ -23,11 +23,13 @@ interface ShapeLayerProps {
   /** From bottom to top. */
   styles: ShapeStyle[];
   slot?: Slot;
+  /** The feature-state `value` of the features whose ids are 0, 1, 2… A change does not send the shapes again. */
+  values?: (number | null)[];
   /** Gets the feature that the first style draws under the pointer, if any. */
   onClick?: (feature: MapGeoJSONFeature | undefined) => void;
 }
 
-export function ShapeLayer({ data, styles, slot = "drawing", onClick }: ShapeLayerProps): null {
+export function ShapeLayer({ data, styles, slot = "drawing", values, onClick }: ShapeLayerProps): null {
   const { map } = useMap();
   const id = useId();
   const stylesJson = JSON.stringify(styles);
@@ -37,6 +39,9 @@ export function ShapeLayer({ data, styles, slot = "drawing", onClick }: ShapeLay
     map.addSource(id, { type: "geojson", data: empty, maxzoom: MAX_TILE_ZOOM, tolerance: 0.1 });
   }, [map, id]);
   useEffect(() => void map.getSource<GeoJSONSource>(id)?.setData(data), [map, id, data]);
+  useEffect(() => {
+    values?.forEach((value, feature) => map.setFeatureState({ source: id, id: feature }, { value }));
+  }, [map, id, values]);
   useEffect(() => {
     const layers = (JSON.parse(stylesJson) as ShapeStyle[]).map((style, n) => ({ ...style, id: id + n, source: id }));
     for (const layer of layers) map.addLayer(layer, slot);

@@ -1,4 +1,4 @@
-import type { FeatureCollection } from "geojson";
+import type { Feature, FeatureCollection } from "geojson";
 import { type ReactNode, useMemo } from "react";
 import type { PlotShapes } from "../../shared/project.ts";
 import { useSession } from "../app/session.ts";
@@ -53,9 +53,13 @@ function labelStyles(range: Range | undefined, filled: boolean, sidePx: number):
 function outlineStyles(range: Range | undefined, filled: boolean, widthPx: number): ShapeStyle[] {
   const [low, high] = range ?? [0, 1];
   const stops = RAMP.flatMap((colour, index) => [low + ((high - low) * index) / (RAMP.length - 1), colour]);
-  const colour = ["case", ["has", "value"], ["interpolate", ["linear"], ["get", "value"], ...stops], "#fff"];
+  const value = ["feature-state", "value"];
+  const hasValue = ["==", ["typeof", value], "number"];
+  const colour = range
+    ? ["case", hasValue, ["interpolate", ["linear"], ["to-number", value], ...stops], "#fff"]
+    : "#fff";
   return [
-    { type: "fill", paint: { "fill-color": colour, "fill-opacity": ["case", ["has", "value"], +filled, 0] } },
+    { type: "fill", paint: { "fill-color": colour, "fill-opacity": range ? ["case", hasValue, +filled, 0] : 0 } },
     { type: "line", paint: { "line-color": "#000", "line-opacity": filled ? 0 : 0.35, "line-width": widthPx + 1 } },
     { type: "line", paint: { "line-color": filled ? "#fff" : colour, "line-width": filled ? widthPx / 2 : widthPx } },
   ] as ShapeStyle[];
@@ -63,30 +67,33 @@ function outlineStyles(range: Range | undefined, filled: boolean, widthPx: numbe
 
 export function PlotLayer({ shapes, cover, filled = false, selectable = true }: PlotLayerProps): ReactNode {
   const selectedPlot = useSession((session) => session.selectedPlot);
-  const { outlines, labels, sideDegrees } = useMemo(() => {
+  const { outlines, centres, sideDegrees } = useMemo(() => {
     const outlines: FeatureCollection = { type: "FeatureCollection", features: [] };
-    const labels: FeatureCollection = { type: "FeatureCollection", features: [] };
+    const centres = new Map<number, number[]>();
     const sides: number[] = [];
     shapes.features.forEach((shape, index) => {
       const bounds = boundsOf(shape);
       if (!bounds) return;
       const [west, south, east, north] = bounds;
-      const value = cover?.values[index] ?? null;
-      outlines.features.push({ ...shape, properties: value === null ? { index } : { index, value } });
-      labels.features.push({
-        type: "Feature",
-        geometry: { type: "Point", coordinates: [(west + east) / 2, (south + north) / 2] },
-        properties: {
-          value,
-          full: shape.properties.label + (cover ? `\n${cover.format(value)}` : ""),
-          brief: value === null ? shape.properties.label : cover?.brief(value),
-        },
-      });
+      outlines.features.push({ ...shape, id: index, properties: { index } });
+      centres.set(index, [(west + east) / 2, (south + north) / 2]);
       sides.push(Math.min(east - west, north - south));
     });
-    return { outlines, labels, sideDegrees: sides.sort((a, b) => a - b)[sides.length >> 1] ?? 0 };
-  }, [shapes, cover]);
+    return { outlines, centres, sideDegrees: sides.sort((a, b) => a - b)[sides.length >> 1] ?? 0 };
+  }, [shapes]);
   const sidePx = (sideDegrees / 360) * 512 * 2 ** useZoom();
+  const textStyles = labelStyles(cover?.range, filled, sidePx);
+  const hasLabels = textStyles.length > 0;
+  const labels = useMemo((): FeatureCollection => {
+    const features = (hasLabels ? [...centres] : []).map(([index, coordinates]): Feature => {
+      const { label } = shapes.features[index].properties;
+      const value = cover?.values[index] ?? null;
+      const full = label + (cover ? `\n${cover.format(value)}` : "");
+      const properties = { value, full, brief: value === null ? label : cover?.brief(value) };
+      return { type: "Feature", geometry: { type: "Point", coordinates }, properties };
+    });
+    return { type: "FeatureCollection", features };
+  }, [shapes, centres, cover, hasLabels]);
   const selected = useMemo(
     () => ({ ...outlines, features: outlines.features.filter((each) => each.properties?.index === selectedPlot) }),
     [outlines, selectedPlot],
@@ -96,13 +103,14 @@ export function PlotLayer({ shapes, cover, filled = false, selectable = true }: 
       <ShapeLayer
         slot="plots"
         data={outlines}
+        values={cover?.values}
         styles={outlineStyles(cover?.range, filled, sidePx < 20 ? 0.75 : cover && sidePx >= ROOMY_PX ? 2.5 : 1.5)}
         onClick={
           selectable ? (plot) => useSession.setState({ selectedPlot: plot?.properties.index ?? null }) : undefined
         }
       />
       <ShapeLayer data={selected} styles={selectionStyles} />
-      <ShapeLayer data={labels} styles={labelStyles(cover?.range, filled, sidePx)} />
+      <ShapeLayer data={labels} styles={textStyles} />
     </>
   );
 }
