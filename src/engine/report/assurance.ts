@@ -10,6 +10,7 @@ import type { FlightRecord, Project, ResultRecord } from "../projects/format.ts"
 import { modelPath, modelVersion } from "../projects/models.ts";
 import { entryFolder } from "../projects/store.ts";
 import { type ModelFile, readModelFile } from "../segmentation/model-file.ts";
+import { MAY_HAVE_TRAINED } from "../teaching/reference.ts";
 
 export interface Evidence extends Assurance {
   /** A finished check at random points, and scores against labels. */
@@ -26,7 +27,7 @@ export function modelFileOf(project: Project, result: Pick<ResultRecord, "model"
     : null;
 }
 
-/** From any current comparison that the model was in. */
+/** From any current comparison that the model was in, unless it may have learnt the labels. */
 function scoresOf(project: Project, flight: FlightRecord, result: ResultRecord): Scores | null {
   const folder = entryFolder(project, "comparisons", flight.id);
   const summaries = (existsSync(folder) ? readdirSync(folder) : []).map((name) =>
@@ -35,7 +36,10 @@ function scoresOf(project: Project, flight: FlightRecord, result: ResultRecord):
   for (const path of summaries.filter((each) => existsSync(each))) {
     const kept: Evaluation = JSON.parse(readFileSync(path, "utf8"));
     const models = kept.models.map(({ model }) => (basename(model) === model ? model : `models/${basename(model)}`));
-    const scores = findingOf({ project, flight, models }, "scores")?.models.find(({ model }) => model === result.model);
+    const finding = findingOf({ project, flight, models }, "scores");
+    // A model that combines a taught one has seen its labels too, so this goes for all of the project's own.
+    if (result.model.startsWith("models/") && finding?.notes.some((note) => note.includes(MAY_HAVE_TRAINED))) continue;
+    const scores = finding?.models.find(({ model }) => model === result.model);
     if (scores?.model_sha256 === result.modelVersion) return scores;
   }
   return null;

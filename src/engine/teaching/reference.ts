@@ -1,18 +1,36 @@
 import { hash } from "node:crypto";
 import { parse } from "node:path";
-import { intersect, pixelCount, type Window } from "../imagery/window.ts";
+import { NO_CLASS } from "../../shared/model.ts";
+import { intersect, wholeOf, type Window } from "../imagery/window.ts";
+import type { LabelReader } from "../labels/labelled.ts";
 import { versionOf } from "../projects/fingerprint.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import type { FlightLabels } from "../projects/references.ts";
 import { Snapshot } from "./dataset.ts";
+import { flatteredModels } from "./flattered.ts";
 import { readLabels } from "./store.ts";
-
-function isWithin(area: Window, others: Window[]): boolean {
-  return others.some((other) => pixelCount(intersect(area, other) ?? { width: 0, height: 0 }) === pixelCount(area));
-}
 
 /** Marks scores that are no check of a taught model. */
 export const MAY_HAVE_TRAINED = "may have trained on these labels";
+
+function notesOn(models: string[], cure: string): string[] {
+  const names = models.map((model) => parse(model).name).join(", ");
+  return names ? [`${names} ${MAY_HAVE_TRAINED}, and so score too well. ${cure}.`] : [];
+}
+
+/** Warns of a file of labels that covers ground which the project's models learnt from, as one imported in Teach does. */
+export async function overlapNotes(project: Project, flight: FlightRecord, read: LabelReader): Promise<string[]> {
+  const lessons = readLabels(project, (labels) => labels.lessons);
+  const models = flatteredModels(project, lessons, flight, { areas: null, isTest: false });
+  const [part] = models.length > 0 ? new Snapshot(project, [flight]).partsOf("training") : [];
+  for (const tile of part?.tiles ?? []) {
+    const window = intersect(tile, wholeOf(flight.placement)) as Window;
+    const [taught, given] = [await part.read(window), await read(window)];
+    if (taught.some((label, i) => label !== NO_CLASS && given[i] !== NO_CLASS))
+      return notesOn(models, "Score on labels of other ground than was taught");
+  }
+  return [];
+}
 
 /** The painted labels that models are scored against: those of test areas, or else those that the last lesson left out. */
 export function paintedLabels(project: Project, flight: FlightRecord): FlightLabels | null {
@@ -26,13 +44,8 @@ export function paintedLabels(project: Project, flight: FlightRecord): FlightLab
   for (const { name, areas } of choices) {
     const [part] = snapshot.partsOf(areas ? { [flight.id]: areas } : "all");
     if (!part) continue;
-    const flattered = lessons.filter(
-      (lesson) => !areas?.every((area) => isWithin(area, lesson.areas[flight.id] ?? [])),
-    );
-    const names = flattered.map(({ model }) => parse(model).name).join(", ");
-    const notes = names
-      ? [`${names} ${MAY_HAVE_TRAINED}, and so score too well. Mark a test area in Teach, and teach again.`]
-      : [];
+    const flattered = flatteredModels(project, lessons, flight, { areas, isTest: name === choices[0].name });
+    const notes = notesOn(flattered, "Mark a test area in Teach, and teach again");
     const list = { source: name, names: snapshot.names, isReference: true };
     return {
       view: { name },

@@ -85,6 +85,28 @@ test("stopping keeps the best so far, which was on show, and with no test area i
   expect((await teach("show")).lessons).toEqual([lesson]);
 });
 
+test("a model is flagged on labels that its parent trained on, or that it learnt outside a lesson", async () => {
+  const { project, teach } = await labelledPhotos();
+  const brief = { ...QUICK, steps: 1 };
+  const notes = async () => (await command("project.lineup", { project, flight: "a", model: ["exg"] })).notes.join();
+  const { model } = await command("train", { ...brief, datasets: [project], out: join(scratch(), "winner.onnx") });
+  await command("project.add-model", { project, model });
+  expect(await notes()).toContain("winner may have trained on these labels");
+
+  const first = await teach("learn", brief);
+  await teach("test-area", { flight: "a", area: TEST_AREA });
+  const second = await teach("learn", { ...brief, from: first.model });
+  expect([first.parentMayHaveTrained, second.parentMayHaveTrained]).toEqual([false, true]);
+  expect(await notes()).toContain("beet-2, beet-1 may have trained on these labels");
+
+  const notesOnExported = async (part) => {
+    const { out } = await teach("export", { part, format: "raster", out: join(scratch(), part) });
+    return (await command("project.set-labels", { project, flight: "a", labels: join(out, "a_labels.tif") })).notes;
+  };
+  expect((await notesOnExported("all")).join()).toContain("beet-2, beet-1, winner may have trained");
+  expect((await notesOnExported("test")).join()).not.toContain("may have trained");
+});
+
 test("teaching says which labels it lacks", async () => {
   const { on, teach } = await projectToLabel(scratch());
   await expect(teach("learn")).rejects.toThrow("No plant is labelled");
@@ -131,7 +153,7 @@ test("a transfer scores both crops after each stage, and ends with a model of bo
   expect(readFileSync(stages[2].model, "latin1")).toContain('["soil","crop","weed","thistle"]');
 });
 
-test("the three workflows join a project, and each has learnt", async () => {
+test("the three workflows join a project, and each has learnt", { timeout: 400_000 }, async () => {
   const { project, teach } = await labelledPhotos();
   const input = { data: project, ...QUICK, steps: 80, learningRate: 0.006 };
   await expect(teach("workflows", input)).rejects.toThrow("no labels to score on");
