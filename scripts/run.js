@@ -39,6 +39,8 @@ const actions = {
     return exitCode;
   },
 
+  bench: ({ node }, args) => handOver(node, [join(root, "bench", "run.ts"), ...args], root),
+
   installer: ({ node }, args) => handOver(node, [join(root, "scripts", "make-installer.ts"), ...args], root),
 };
 
