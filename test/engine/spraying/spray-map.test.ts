@@ -44,7 +44,8 @@ async function measuredField(
   return { project, image, flight: "june", out: join(folder, "spray.shp") };
 }
 
-const spray = ({ image: _, ...field }, settings = {}) => run("project.spray", { ...field, ...RATES, ...settings });
+const spray = ({ project, flight, out }, settings = {}) =>
+  run("project.spray", { project, flight, out, ...RATES, ...settings });
 
 function cellsIn(path) {
   return gdal
