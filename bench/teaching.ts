@@ -5,13 +5,14 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { trainOnAll } from "../scripts/model-recipes.ts";
 import { parseInput } from "../src/engine/commands/index.ts";
 import { spreadOf } from "../src/engine/evaluation/statistics.ts";
 import type { Dataset } from "../src/engine/labels/labelled.ts";
 import { scoreOn } from "../src/engine/teaching/scoring.ts";
 import { CONSOLIDATION } from "../src/engine/teaching/workflows.ts";
 import { train } from "../src/engine/training/train.ts";
-import { folder } from "./inputs.ts";
+import { data, folder } from "./inputs.ts";
 import { crop, everyNth, proposedAndRandom, sparselyLabelled } from "./teaching-data.ts";
 
 const text = { type: "string" } as const;
@@ -32,7 +33,7 @@ const out = values.out ?? join(folder, `teaching-${values.crop ?? "maize"}`);
 const device = { device: "cpu", threads: values.threads ? Number(values.threads) : undefined } as const;
 const minute = values.steps ? { steps: Number(values.steps) } : { seconds: Number(values.seconds ?? 60) };
 const [NEW_CROP, OLD_CROP] = values.crop === "potato" ? ["potato", "maize"] : ["maize", "potato"];
-const BASE_STEPS = 2000;
+const BASE_STEPS = 1500;
 const SHORT_RUN = { steps: 150 };
 mkdirSync(out, { recursive: true });
 
@@ -70,16 +71,13 @@ async function report(title: string, model: string, name: string): Promise<numbe
   return miou ?? NaN;
 }
 
-const base = async (): Promise<string> =>
-  values.base ??
-  kept("base", async () =>
-    trained("base", await Promise.all([OLD_CROP, "soy", "wheat", "oilseed-rape"].map((name) => crop(name, "train"))), {
-      arch: "covernet",
-      rename: ["vegetation=crop", "oilseed rape=crop", "other plants=weed"],
-      shares: [3, 2, 1, 1],
-      steps: BASE_STEPS,
-    }),
-  );
+async function trainBase(): Promise<string> {
+  const request = { arch: "covernet", steps: BASE_STEPS, out: join(out, "base.onnx"), ...device };
+  await trainOnAll("crop-weed", data("labelled"), request, NEW_CROP);
+  return request.out;
+}
+
+const base = async (): Promise<string> => values.base ?? kept("base", trainBase);
 const fineTuned = async (): Promise<string> =>
   trained("unseen", [await sixImages()], { from: await base(), ...minute });
 

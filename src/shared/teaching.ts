@@ -50,10 +50,12 @@ export interface Lesson {
   seconds: number;
   steps: number;
   classes: string[];
-  /** The labels that were scored, none of them trained on. Validation labels did help to choose the weights. */
+  /** The labels that were scored, which this run left out. Validation labels did help to choose the weights. */
   scoredOn: "test" | "validation";
   /** By flight, where they lie. */
   areas: Record<string, PixelWindow[]>;
+  /** Whether the parent, and so this model too, may have learnt from them earlier. */
+  parentMayHaveTrained: boolean;
   labelled_px: number[];
   /** The classes with too few of them to tell. */
   tooFew: string[];

@@ -179,8 +179,7 @@ describe.skipIf(noBrowser)("the Teach tab", () => {
       }
 
       const { keys, drag, saved } = await startPainting(page, { width: TILE_PX, height: 3 * TILE_PX });
-      await page.getByLabel("Size").fill("8");
-      await page.locator(".map canvas").focus();
+
       for (const [index, count] of [6, 8, 10].entries()) {
         // As a careful hand would: the longest straight strokes that stay on the class.
         const strokes = [];
@@ -191,6 +190,9 @@ describe.skipIf(noBrowser)("the Teach tab", () => {
             start = x;
           }
         }
+        await page.getByLabel("Size").fill(index === 0 ? "8" : "24");
+        await page.getByRole("checkbox", { name: /plants/i }).setChecked(index > 0);
+        await page.locator(".map canvas").focus();
         await keys(String(index + 1));
         const longest = strokes.sort((a, b) => b.end - b.start - (a.end - a.start)).filter((_, rank) => rank % 2 === 0);
         for (const { start, end, y } of longest.slice(0, count)) await drag([start, y], [end, y]);
@@ -213,7 +215,7 @@ describe.skipIf(noBrowser)("the Teach tab", () => {
           timeout: 400_000,
           interval: 1000,
         })
-        .toBeGreaterThan(40);
+        .toBeGreaterThan(80);
       await click(page, "Stop and keep");
 
       await page.getByRole("button", { name: "Open in Compare" }).waitFor();

@@ -1,12 +1,12 @@
 import type { CommandInput } from "../../shared/commands/index.ts";
 import { InputError } from "../../shared/errors.ts";
 import { colourClasses } from "../../shared/model.ts";
-import { classKey } from "../labels/class-names.ts";
+import { sameName } from "../datasets/classes.ts";
 import { KEEP } from "./editor.ts";
 import type { StoredClass } from "./store.ts";
 
 export function findClass(classes: readonly StoredClass[], name: string): StoredClass | undefined {
-  return classes.find((each) => classKey(each.name) === classKey(name));
+  return classes.find((each) => sameName(each.name, name));
 }
 
 export function classNamed(classes: readonly StoredClass[], name: string): StoredClass {

@@ -14,8 +14,10 @@ import { bestSuitedModel } from "../training/starting-point.ts";
 import { train } from "../training/train.ts";
 import { Snapshot } from "./dataset.ts";
 import { recordLesson } from "./editor.ts";
+import { flatteredModels } from "./flattered.ts";
 import { LearningFolder } from "./learning.ts";
 import { scoreOn } from "./scoring.ts";
+import { readLabels } from "./store.ts";
 
 /** A few seedlings' worth. With fewer pixels of a class, one plant decides its IoU. */
 const ENOUGH_TO_TELL_PX = 2000;
@@ -75,6 +77,11 @@ export async function learn(input: CommandInput<"teach.learn">, context: Context
   const unseen = snapshot.dataset(areas);
   const { labelled_px, ...after } = await scoreOn(unseen, options.out, onCpu, closing);
   const { miou, iou } = await scoreOn(unseen, modelPath(project, parent), onCpu, closing);
+  const earlier = readLabels(project, ({ lessons }) => lessons);
+  const parentMayHaveTrained = project.flights.some((flight) => {
+    const scored = { areas: areas[flight.id], isTest: snapshot.hasTestLabels };
+    return scored.areas.length > 0 && flatteredModels(project, earlier, flight, scored).includes(parent);
+  });
   const lesson: Lesson = {
     model,
     parent,
@@ -84,6 +91,7 @@ export async function learn(input: CommandInput<"teach.learn">, context: Context
     classes,
     scoredOn: snapshot.hasTestLabels ? "test" : "validation",
     areas,
+    parentMayHaveTrained,
     labelled_px,
     tooFew: classes.filter((_, index) => labelled_px[index] < ENOUGH_TO_TELL_PX),
     before: { miou, iou },

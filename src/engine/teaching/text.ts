@@ -17,12 +17,13 @@ export function lessonText({
   seconds,
   classes,
   scoredOn,
+  parentMayHaveTrained,
   tooFew,
   before,
   after,
 }: Lesson): string {
   return [
-    `Taught ${model} for ${steps} steps in ${seconds.toFixed(0)} s. On ${scoredOn} labels, which it did not train on:`,
+    `Taught ${model} for ${steps} steps in ${seconds.toFixed(0)} s. On ${scoredOn} labels, which ${parentMayHaveTrained ? "its parent may have trained on, so that both score too well" : "it did not train on"}:`,
     `  ${parent}: ${scoresText(classes, before)}`,
     `  ${model}: ${scoresText(classes, after)}`,
     ...(tooFew.length > 0

@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { useProject } from "../app/session.ts";
+import { LabSlider } from "../models/LabSlider.tsx";
 import { ModelPicker } from "../models/ModelPicker.tsx";
-import { LAB_THRESHOLD, splitModelName } from "../models/names.ts";
-import { Checkbox, Slider } from "../widgets/fields.tsx";
+import { splitModelName } from "../models/names.ts";
+import { Checkbox } from "../widgets/fields.tsx";
 import { Section } from "../widgets/panels.tsx";
 import { useTeach } from "./state.ts";
 
@@ -13,17 +14,7 @@ export function GuideSection(): ReactNode {
   return (
     <Section title="Mask to start from">
       <ModelPicker label="Mask to start from" value={guide} onChange={choose} />
-      {listed?.name === "lab" && (
-        <Slider
-          label="Threshold"
-          min={-30}
-          max={10}
-          step={0.5}
-          format={String}
-          value={Number(setting ?? LAB_THRESHOLD)}
-          onChange={(value) => choose(`lab@${value}`)}
-        />
-      )}
+      {listed?.name === "lab" && <LabSlider setting={setting} onChange={choose} />}
       <Checkbox label="Show it" value={showMask} onChange={(value) => useTeach.setState({ showMask: value })} />
       <small className="muted">It finds the plants for your tools. Correct it, then accept an area of it.</small>
     </Section>

@@ -57,7 +57,7 @@ export function LearnAction({ labels, job }: { labels: LabelsOverview; job: Job 
   return (
     <>
       <Advanced>
-        <Field label="Name" inline>
+        <Field label="Name">
           <input
             placeholder="Automatic"
             maxLength={100}

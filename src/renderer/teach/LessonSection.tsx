@@ -47,7 +47,7 @@ export function LearningSection({ learning }: { learning: Learning | undefined }
 export function LessonSection({ lesson }: { lesson: Lesson }): ReactNode {
   const { path: project, flights } = useProject();
   const current = useFlight();
-  const { model, parent, classes, before, after, tooFew, scoredOn, areas } = lesson;
+  const { model, parent, classes, before, after, tooFew, scoredOn, areas, parentMayHaveTrained } = lesson;
   const compare = async (): Promise<void> => {
     const scored = [current, ...flights].find((flight) => flight && areas[flight.id]?.length > 0);
     if (scored) useSession.setState({ flightId: scored.id });
@@ -79,10 +79,15 @@ export function LessonSection({ lesson }: { lesson: Lesson }): ReactNode {
       />
       <small className="muted">
         {scoredOn === "test"
-          ? "On the test areas, which it never saw."
+          ? "On the test areas, which this training never saw."
           : "On labels left out of training. They helped to choose it, so a test area is fairer."}
         {(after.miou ?? 0) < (before.miou ?? 0) && " A mask accepted as it was favours the model that made it."}
       </small>
+      {parentMayHaveTrained && (
+        <Callout tone="warning">
+          {modelTitle(parent)} may have trained on those labels, so both score too well. Start from a bundled model.
+        </Callout>
+      )}
       {tooFew.length > 0 && (
         <Callout tone="warning">
           Too few such labels to tell for {tooFew.join(" and ")}. Label more in a test area.
