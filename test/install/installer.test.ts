@@ -28,10 +28,10 @@ describe("the engine's folder, moved away from the project", () => {
     engine = installed;
   });
 
-  /** With no PATH, and only the folder's own data. Installers are never built from a Node that needs libraries. */
+  /** With no PATH. A GDAL that is not the prebuilt one, from which no installer is built, needs its own files. */
   function node(...args) {
     const libraries = join(dirname(process.execPath), "../lib");
-    const unbundled = { LD_LIBRARY_PATH: libraries, DYLD_LIBRARY_PATH: libraries };
+    const unbundled = { LD_LIBRARY_PATH: libraries, DYLD_LIBRARY_PATH: libraries, PROJ_DATA: process.env.PROJ_DATA };
     const env = { PATH: "", ORTHOCOVER_HOME: home, ...(gdal.bundled ? {} : unbundled) };
     return execFileSync(join(engine, "node"), args, { cwd: engine, env, encoding: "utf8" });
   }
