@@ -5,7 +5,7 @@ import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import { split, wholeOf } from "../imagery/window.ts";
 import { openReference, type Reference } from "../labels/reference.ts";
-import { paintedLabels } from "../teaching/reference.ts";
+import { overlapNotes, paintedLabels } from "../teaching/reference.ts";
 import { stampOf, versionOf } from "./fingerprint.ts";
 import { flightNamed, imagePath } from "./flights.ts";
 import type { FlightRecord, Project } from "./format.ts";
@@ -36,11 +36,17 @@ function labelsInFile(project: Project, flight: FlightRecord, settings: Referenc
     async open() {
       if (!existsSync(path))
         throw new InputError(`${path}: no labels are there. Connect their drive, or choose them again.`);
-      return openReference(
-        path,
-        { path: imagePath(project, flight), grid: recordedGrid(flight), list: PLANTS_ON_SOIL },
-        options,
+      using opened = new DisposableStack();
+      const reference = opened.use(
+        await openReference(
+          path,
+          { path: imagePath(project, flight), grid: recordedGrid(flight), list: PLANTS_ON_SOIL },
+          options,
+        ),
       );
+      reference.notes.push(...(await overlapNotes(project, flight, reference.read)));
+      opened.move();
+      return reference;
     },
   };
 }

@@ -2,15 +2,15 @@ import { z } from "zod";
 import { architectures } from "../../networks/architectures/index.ts";
 import { exportedWeights, exportGraph } from "../../networks/export.ts";
 import type { Design } from "../../networks/network.ts";
-import { encodeModel, metadataOf, modelOf } from "../../networks/onnx.ts";
+import { encodeModel, modelOf } from "../../networks/onnx.ts";
 import type { Weights } from "../../networks/scope.ts";
 import { InputError } from "../../shared/errors.ts";
 import { version } from "../installation.ts";
 import type { ModelFile } from "../segmentation/model-file.ts";
+import { RECORD_KEY, recordIn } from "./record.ts";
 import { logitBias } from "./threshold.ts";
 
 const FORMAT = 1;
-const RECORD_KEY = "orthocover";
 const SERVING_TILE_PX = 512;
 
 const recordSchema = z.looseObject({
@@ -60,14 +60,6 @@ export function encodeTrained({
   };
   const texts = Object.entries(metadata).map(([key, value]) => [key, JSON.stringify(value)]);
   return encodeModel(modelOf(exportGraph(design, weights, logitBias(thresholds)), Object.fromEntries(texts)));
-}
-
-function recordIn({ proto }: ModelFile): { format?: unknown } | null {
-  try {
-    return JSON.parse(metadataOf(proto)[RECORD_KEY]);
-  } catch {
-    return null;
-  }
 }
 
 export function isTrainedHere(file: ModelFile): boolean {
