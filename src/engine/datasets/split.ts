@@ -1,4 +1,4 @@
-import { pixelCount, wholeOf, type Window } from "../imagery/window.ts";
+import { grow, intersect, pixelCount, wholeOf, type Window } from "../imagery/window.ts";
 import { addUp, countClasses, crop, type Sample } from "./sample.ts";
 
 export interface Split {
@@ -8,7 +8,7 @@ export interface Split {
 
 /** With fewer images, whole ones cannot be spared, and would not stand for the rest. */
 const MANY_IMAGES = 24;
-/** Left out between a training area and a validation strip, so that they never touch. */
+/** Left out between a training area and a validation area, so that they never touch. */
 const GAP_PX = 4;
 
 /** How far the validation labels are from holding their share of each class. Infinite if training would lose a class. */
@@ -75,10 +75,25 @@ function splitOffStrips(samples: readonly Sample[], classCount: number, share: n
   return result;
 }
 
+/** The pieces of one flight abut, so a validation piece beside a training one loses its rim. */
+function keptApart({ training, validation }: Split): Split {
+  const byImage = Map.groupBy(training, ({ place }) => place?.image);
+  const trimmed = validation.flatMap((sample) => {
+    const { place } = sample;
+    const around = place && grow({ ...sample, ...place }, GAP_PX);
+    const touches =
+      around && byImage.get(place.image)?.some((other) => intersect(around, { ...other, ...other.place! }));
+    if (!touches) return sample;
+    const inner = grow(wholeOf(sample), -GAP_PX);
+    return inner.width > 0 && inner.height > 0 ? crop(sample, inner) : [];
+  });
+  return { training, validation: trimmed };
+}
+
 /** Sets aside about `share` of the labels, by place. */
 export function splitByPlace(samples: readonly Sample[], classCount: number, share: number): Split {
   if (share === 0) return { training: [...samples], validation: [] };
-  return (samples.length >= MANY_IMAGES ? splitOffRun : splitOffStrips)(samples, classCount, share);
+  return keptApart((samples.length >= MANY_IMAGES ? splitOffRun : splitOffStrips)(samples, classCount, share));
 }
 
 const UNDERSAMPLING_PIXELS = 1000;

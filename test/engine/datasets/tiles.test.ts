@@ -98,6 +98,20 @@ describe("validation areas", () => {
     expect(training.filter((sample) => !validation.includes(sample))).toHaveLength(36);
   });
 
+  test.each([2, 5])("of a flight in pieces, %i to a side, they keep 4 pixels from every training piece", (count) => {
+    const pieces = Array.from({ length: count ** 2 }, (_, i) => ({
+      ...sampleFrom(64, 64),
+      place: { image: "june", x: 64 * (i % count), y: 64 * Math.floor(i / count) },
+    }));
+    const { training, validation } = splitByPlace(pieces, 3, 0.25);
+    const gap = (a, b, axis, side) =>
+      Math.max(a.place[axis] - b.place[axis] - b[side], b.place[axis] - a.place[axis] - a[side]);
+    const gaps = validation.flatMap((held) =>
+      training.map((kept) => Math.max(gap(held, kept, "x", "width"), gap(held, kept, "y", "height"))),
+    );
+    expect(Math.min(...gaps)).toBe(4);
+  });
+
   test("they never take a class's only labels from training", () => {
     const { training } = splitByPlace([located(64, (x, y) => Number(x < 3 && y < 3))], 2, 0.25);
     expect(countClasses(training[0], 2)[1]).toBe(9);
