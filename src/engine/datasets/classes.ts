@@ -1,5 +1,6 @@
 import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
+import { classKey } from "../labels/class-names.ts";
 import type { Dataset } from "../labels/labelled.ts";
 
 export interface JoinedClasses {
@@ -9,7 +10,7 @@ export interface JoinedClasses {
 }
 
 export function sameName(a: string, b: string): boolean {
-  return a.trim().toLowerCase() === b.trim().toLowerCase();
+  return classKey(a) === classKey(b);
 }
 
 /** Classes of one name are one class. Each of `renames` is `OLD=NEW`; with no new name, the class counts as unlabelled. */

@@ -3,7 +3,7 @@ import { initialWeights, outlineOf, valuesOf, type Design } from "../../networks
 import type { Weights } from "../../networks/scope.ts";
 import type { CommandInput } from "../../shared/commands/index.ts";
 import { InputError } from "../../shared/errors.ts";
-import { sameName } from "../datasets/classes.ts";
+import { labelIndices } from "../../shared/teaching.ts";
 import { readModelFile } from "../segmentation/model-file.ts";
 import { loadPretrained } from "./pretrained.ts";
 import { decodeTrained, type TrainedModel } from "./trained-model.ts";
@@ -29,12 +29,11 @@ export function bestSuitedModel(classes: readonly string[]): string {
   return classes.length === 2 && /^(vegetation|canopy|plants?|green)$/i.test(classes[1]) ? "vegetation" : "crop-weed";
 }
 
-/** The parent's class that a class starts as: its namesake, the background, or else a plant. */
-function ancestorOf(name: string, index: number, parent: readonly string[]): number {
-  const namesake = parent.findIndex((other) => sameName(other, name));
-  if (namesake >= 0) return namesake;
-  const weed = parent.findIndex((other) => sameName(other, "weed"));
-  return /weed/i.test(name) && weed >= 0 ? weed : Math.min(index, parent.length - 1);
+/** The parent's class that each class starts as: its namesake, the background, or else a plant that no other has. */
+export function ancestorsOf(classes: readonly string[], parent: readonly string[]): number[] {
+  const related = labelIndices(classes, parent, -1);
+  const spare = [...parent.keys()].filter((index) => index > 0 && !related.includes(index));
+  return related.map((index) => (index >= 0 ? index : (spare.shift() ?? parent.length - 1)));
 }
 
 /** The parent's weights, with its classifiers carried over to `classes`. */
@@ -45,8 +44,8 @@ export function inherit(parent: TrainedModel, design: Design, classes: readonly 
     if (!inherited) continue;
     if (role === "classifier") {
       const length = own.length / classes.length;
-      for (const [index, className] of classes.entries()) {
-        const start = ancestorOf(className, index, parent.classes) * length;
+      for (const [index, ancestor] of ancestorsOf(classes, parent.classes).entries()) {
+        const start = ancestor * length;
         own.set(inherited.subarray(start, start + length), index * length);
       }
     } else if (inherited.length === own.length) own.set(inherited);
