@@ -9,3 +9,8 @@ export function spreadOf(scores: readonly (number | null | undefined)[]): Spread
   const sd = Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / (n - 1));
   return { n, mean: n > 0 ? mean : null, sd: n > 1 ? sd : null };
 }
+
+/** Of an even number of values, the upper of the middle two. */
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}

@@ -5,10 +5,10 @@ import { minus } from "../../shared/layout/plane.ts";
 import type { Adjustment } from "../../shared/layout/schema.ts";
 import { applyInverse } from "../imagery/affine.ts";
 import type { Grid } from "../imagery/grid.ts";
-import { intersect } from "../imagery/window.ts";
+import { intersect, wholeOf } from "../imagery/window.ts";
 import { place } from "../map/placement.ts";
 import { labelsOf } from "../plots/labels.ts";
-import { boundsOf, geometryOf, mapOutline, type Outline, outlineOf } from "../plots/outline.ts";
+import { boundsOf, boxOutline, geometryOf, mapOutline, type Outline, outlineOf } from "../plots/outline.ts";
 import { idOf } from "../tables/cells.ts";
 import { unusedName } from "../tables/columns.ts";
 
@@ -41,15 +41,8 @@ export function without(outlines: Outline[], holes: Outline[]): Outline[] {
   });
 }
 
-export function wholeOutline({ width, height }: Grid): Outline {
-  const ring: Point[] = [
-    [0, 0],
-    [width, 0],
-    [width, height],
-    [0, height],
-    [0, 0],
-  ];
-  return [[ring]];
+export function wholeOutline(grid: Grid): Outline {
+  return boxOutline(wholeOf(grid));
 }
 
 /** A name as it is written comes before one that only reads alike, such as 7 for 007. -1 if there is none. */

@@ -2,9 +2,10 @@ import type { Fit } from "../../shared/commands/grid.ts";
 import { InputError } from "../../shared/errors.ts";
 import { type Affine, applyAffine, composeAffine, invertAffine, type Point } from "../../shared/frame.ts";
 import { type Box, frameAt, meanPoint, within } from "../../shared/layout/plane.ts";
+import { median } from "../evaluation/statistics.ts";
 import type { Flight } from "../imagery/flight.ts";
 import type { Outline } from "../plots/outline.ts";
-import { alignedBoxes, median } from "./lattice.ts";
+import { alignedBoxes } from "./lattice.ts";
 import { readPatch } from "./patches.ts";
 
 /** Steps from one plot to the next. */

@@ -1,13 +1,10 @@
 import { InputError } from "../../shared/errors.ts";
 import { type Affine, type Point } from "../../shared/frame.ts";
 import { type Box, boxAt, boxOf, dot, meanPoint, minus, transformed } from "../../shared/layout/plane.ts";
+import { median } from "../evaluation/statistics.ts";
 import type { Outline } from "../plots/outline.ts";
 import type { PlotFile } from "../plots/plot-file.ts";
 import { metresAbout } from "./ground.ts";
-
-export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
-}
 
 /** The rectangles round plots, all at the trial's own angle, which is within 45° of east. No outline may be empty. */
 export function alignedBoxes(outlines: Outline[]): Box[] {

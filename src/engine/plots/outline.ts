@@ -23,6 +23,17 @@ export function boundsOf(outline: Outline): Window {
   return { x, y, width: Math.ceil(right) - x, height: Math.ceil(bottom) - y };
 }
 
+export function boxOutline({ x, y, width, height }: Window): Outline {
+  const ring: Point[] = [
+    [x, y],
+    [x + width, y],
+    [x + width, y + height],
+    [x, y + height],
+    [x, y],
+  ];
+  return [[ring]];
+}
+
 export function areaOf(outline: Outline): number {
   const ringArea = (ring: Point[]): number => {
     const [x0, y0] = ring[0];

@@ -2,6 +2,7 @@ import { NO_CLASS } from "../../shared/model.ts";
 import type { ValidationScores } from "../../shared/training.ts";
 import type { Sample } from "../datasets/sample.ts";
 import { confusionScores } from "../evaluation/scores.ts";
+import { spreadOf } from "../evaluation/statistics.ts";
 
 /** `probabilities` has a plane for each class. */
 export type Predictions = { source: number; tile: Sample; probabilities: Float32Array }[];
@@ -17,10 +18,7 @@ export function logitBias(thresholds: readonly number[]): number[] {
   return thresholds.map((threshold) => Math.log((1 - threshold) / threshold));
 }
 
-function meanOf(values: readonly (number | null)[]): number | null {
-  const known = values.filter((value) => value !== null);
-  return known.length > 0 ? known.reduce((a, b) => a + b) / known.length : null;
-}
+const meanOf = (values: readonly (number | null)[]): number | null => spreadOf(values).mean;
 
 /** Each source counts alike, and within it each class that it has labels of. Every `stride`th pixel is counted. */
 export function scorePredictions(

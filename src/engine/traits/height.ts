@@ -1,6 +1,6 @@
 import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
-import { median } from "../layout/lattice.ts";
+import { median } from "../evaluation/statistics.ts";
 import { openHeightModel } from "./height-model.ts";
 import { type Measurement, ratio, type Subject } from "./trait.ts";
 

@@ -1,6 +1,6 @@
 import Flatbush from "flatbush";
 import type { PlotCover } from "../../shared/cover.ts";
-import { median } from "../layout/lattice.ts";
+import { median } from "../evaluation/statistics.ts";
 import { boundsOf, type Outline } from "../plots/outline.ts";
 import { forEachSpan } from "../plots/spans.ts";
 import { axesOf, type Clump, ClumpFinder } from "./clumps.ts";

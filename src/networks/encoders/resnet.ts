@@ -16,7 +16,6 @@ export interface ResNetOptions {
   beforeLayer?: (x: Tensor, layer: number) => Tensor;
 }
 
-export const resNet18: ResNetOptions = { depths: [2, 2, 2, 2], bottleneck: false, width: 64 };
 export const resNet34: ResNetOptions = { depths: [3, 4, 6, 3], bottleneck: false, width: 64 };
 export const resNet50: ResNetOptions = { depths: [3, 4, 6, 3], bottleneck: true, width: 64 };
 export const resNet101: ResNetOptions = { depths: [3, 4, 23, 3], bottleneck: true, width: 64 };

@@ -3,10 +3,11 @@ import type { ReactNode } from "react";
 import { pickAndAdd } from "../app/actions.ts";
 import { useModel, useProject, useSession } from "../app/session.ts";
 import { IconButton } from "../widgets/Button.tsx";
-import { Checkbox, NumberField, Select, Slider } from "../widgets/fields.tsx";
+import { Checkbox, NumberField, Select } from "../widgets/fields.tsx";
 import { Advanced, Section } from "../widgets/panels.tsx";
+import { LabSlider } from "./LabSlider.tsx";
 import { ModelPicker } from "./ModelPicker.tsx";
-import { LAB_THRESHOLD, splitModelName } from "./names.ts";
+import { splitModelName } from "./names.ts";
 
 export function ModelSection(): ReactNode {
   const { plots, models } = useProject();
@@ -14,8 +15,6 @@ export function ModelSection(): ReactNode {
   const { onlyPlots, device } = useSession();
   const { listed = model, setting } = splitModelName(model.name, models);
   const choose = (modelName: string): void => useSession.setState({ modelName, mapMode: "mask" });
-  const adjust = (value: number, usual: number): void =>
-    choose(value === usual ? listed.name : `${listed.name}@${value}`);
   return (
     <Section
       title="Model"
@@ -23,17 +22,7 @@ export function ModelSection(): ReactNode {
     >
       <ModelPicker label="Model" value={model.name} onChange={choose} />
       <small className="muted">{model.description}</small>
-      {listed.name === "lab" && (
-        <Slider
-          label="Threshold"
-          min={-30}
-          max={10}
-          step={0.5}
-          format={String}
-          value={Number(setting ?? LAB_THRESHOLD)}
-          onChange={(value) => adjust(value, LAB_THRESHOLD)}
-        />
-      )}
+      {listed.name === "lab" && <LabSlider setting={setting} onChange={choose} />}
       <Advanced>
         {listed.name.endsWith(".onnx") && (
           <NumberField
@@ -41,7 +30,7 @@ export function ModelSection(): ReactNode {
             min={1}
             step={1}
             value={Number(setting) || 1}
-            onChange={(value) => adjust(value, 1)}
+            onChange={(value) => choose(value === 1 ? listed.name : `${listed.name}@${value}`)}
           />
         )}
         {plots && (
