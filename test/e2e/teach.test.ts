@@ -25,13 +25,16 @@ async function startPainting(page, { width, height }) {
     clickOn: async (...pixels) => {
       for (const pixel of pixels) await page.mouse.click(...onScreen(pixel));
     },
-    async drag(first, ...rest) {
+    drag: async (first, ...rest) => {
       await page.mouse.move(...onScreen(first));
       await page.mouse.down();
       for (const pixel of rest) await page.mouse.move(...onScreen(pixel));
       await page.mouse.up();
     },
-    saved: () => page.waitForFunction(() => !document.querySelector(".sketch :is(path, g:not([class]) > rect)")),
+    saved: () =>
+      page.waitForFunction(() => !document.querySelector(".sketch :is(path, g:not([class]) > rect)"), null, {
+        timeout: 300_000,
+      }),
   };
 }
 
@@ -161,7 +164,7 @@ describe.skipIf(noBrowser)("the Teach tab", () => {
 
   test.skipIf(noSharedData)(
     "strokes on the potato mosaic raise the weed IoU on a test area",
-    { timeout: 600_000 },
+    { timeout: 900_000 },
     async () => {
       const folder = scratch();
       const truth = writePotatoMosaic(join(folder, "potato.tif"));

@@ -9,11 +9,9 @@ import { readLabels } from "../teaching/store.ts";
 import { editText, lessonText, overviewText, workflowText } from "../teaching/text.ts";
 import type { Handlers } from "./handler.ts";
 
-// What runs a network is loaded on demand, so that the server, which saves strokes, never holds one.
-const guided = () => import("../teaching/guided.ts");
-const workflows = () => import("../teaching/workflows.ts");
 const wroteText = ({ out }: { out: string }): string => `Wrote ${out}`;
 
+// What runs a network is loaded on demand, so that the server, which saves strokes, never holds one.
 export const handlers: Handlers<keyof typeof teachCommands> = {
   "teach.show": {
     async run(input) {
@@ -23,9 +21,15 @@ export const handlers: Handlers<keyof typeof teachCommands> = {
     text: overviewText,
   },
   "teach.paint": { run: paint, text: editText },
-  "teach.paint-plants": { run: async (input) => (await guided()).paintPlants(input), text: editText },
-  "teach.plant": { run: async (input, context) => (await guided()).labelPlant(input, context), text: editText },
-  "teach.accept": { run: async (input) => (await guided()).acceptMask(input), text: editText },
+  "teach.paint-plants": {
+    run: async (input) => (await import("../teaching/guided.ts")).paintPlants(input),
+    text: editText,
+  },
+  "teach.plant": {
+    run: async (input, context) => (await import("../teaching/guided.ts")).labelPlant(input, context),
+    text: editText,
+  },
+  "teach.accept": { run: async (input) => (await import("../teaching/guided.ts")).acceptMask(input), text: editText },
   "teach.class": {
     run: async (input) =>
       editLabels(await loadProject(input.project), (editor) =>
@@ -57,9 +61,12 @@ export const handlers: Handlers<keyof typeof teachCommands> = {
       tiles: await (await import("../teaching/where-next.ts")).whereNext(input, context),
     }),
   },
-  "teach.transfer": { run: async (input, context) => (await workflows()).transfer(input, context), text: workflowText },
+  "teach.transfer": {
+    run: async (input, context) => (await import("../teaching/workflows.ts")).transfer(input, context),
+    text: workflowText,
+  },
   "teach.workflows": {
-    run: async (input, context) => (await workflows()).threeWorkflows(input, context),
+    run: async (input, context) => (await import("../teaching/workflows.ts")).threeWorkflows(input, context),
     text: workflowText,
   },
   "teach.export-model": {

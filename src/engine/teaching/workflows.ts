@@ -35,10 +35,10 @@ export async function transfer(input: CommandInput<"teach.transfer">, context: C
 }
 
 function asPlantsAndSoil(dataset: Dataset): Dataset {
-  const items = dataset.items.map(({ name, open }) => ({
-    name,
+  const items = dataset.items.map((item) => ({
+    name: item.name,
     async open() {
-      const image = await open();
+      const image = await item.open();
       const labels: typeof image.labels = async (window) =>
         (await image.labels(window)).map((label) => (label === NO_CLASS ? label : Math.min(label, 1)));
       return { ...image, labels };

@@ -1,13 +1,13 @@
 import { Columns2, FileOutput, Puzzle } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Learning, Lesson } from "../../shared/teaching.ts";
+import { run } from "../api/client.ts";
 import { runJob } from "../api/jobs.ts";
 import { refreshQueries } from "../api/queries.ts";
 import { attempt } from "../app/notices.ts";
 import { useFlight, useProject, useSession } from "../app/session.ts";
 import { openCompare } from "../compare/state.ts";
-import { pickPath } from "../dialogs/FilePicker.tsx";
-import { announceFiles } from "../export/ExportDialog.tsx";
+import { showSaveDialog } from "../export/SaveDialog.tsx";
 import { formatNumber } from "../format.ts";
 import { modelTitle } from "../models/names.ts";
 import { Button } from "../widgets/Button.tsx";
@@ -16,13 +16,15 @@ import { MoreMenu } from "../widgets/Menu.tsx";
 import { Section } from "../widgets/panels.tsx";
 import { ScoreTable } from "./ScoreTable.tsx";
 
-async function exportModel(project: string, model: string, deepness: boolean): Promise<void> {
-  const suggestedName = `${modelTitle(model)}${deepness ? "-deepness" : ""}.onnx`;
-  const out = await pickPath({ title: "Save the model", pick: "save", extensions: ["onnx"], suggestedName });
-  // Only the system's dialog asks before it names a file that exists.
-  const written =
-    out && (await runJob("teach.export-model", { project, model, out, deepness, overwrite: Boolean(window.desktop) }));
-  if (written) announceFiles(`Saved ${written.out}`, written.out);
+function exportModel(project: string, model: string, deepness: boolean): void {
+  showSaveDialog({
+    title: `Save ${modelTitle(model)}`,
+    about: deepness
+      ? "One file, with the fixed tile size that the QGIS plugin Deepness needs."
+      : "One file, which a colleague can add to a project and teach further.",
+    name: `${modelTitle(model)}${deepness ? "-deepness" : ""}.onnx`,
+    write: (target) => run("teach.export-model", { ...target, project, model, deepness }),
+  });
 }
 
 export function LearningSection({ learning }: { learning: Learning | undefined }): ReactNode {
@@ -62,8 +64,8 @@ export function LessonSection({ lesson }: { lesson: Lesson }): ReactNode {
     refreshQueries();
   };
   const menu = [
-    { label: "Save for a colleague…", icon: FileOutput, run: () => attempt(() => exportModel(project, model, false)) },
-    { label: "Save for Deepness in QGIS…", icon: Puzzle, run: () => attempt(() => exportModel(project, model, true)) },
+    { label: "Save for a colleague…", icon: FileOutput, run: () => exportModel(project, model, false) },
+    { label: "Save for Deepness in QGIS…", icon: Puzzle, run: () => exportModel(project, model, true) },
   ];
   return (
     <Section title="Taught model" corner={<MoreMenu label="More for the model" items={menu} />}>

@@ -77,7 +77,7 @@ export function Toolbar({ classCount }: { classCount: number }): ReactNode {
   const { label, hint } = tools.find((each) => each.tool === tool)!;
   return (
     <>
-      <div className="map-card top-left teach-tools" role="group" aria-label="Tools">
+      <div className="map-card top-left teach-tools" role="toolbar" aria-orientation="vertical" aria-label="Tools">
         {tools.map((each) => (
           <IconButton
             key={each.tool}

@@ -2,7 +2,7 @@ import type { SavedEdit } from "../../shared/teaching.ts";
 import { run } from "../api/client.ts";
 import { queryClient } from "../api/queries.ts";
 import { attempt } from "../app/notices.ts";
-import { useSession } from "../app/session.ts";
+import { resetWithProject, useSession } from "../app/session.ts";
 import { createHistory } from "../editing/history.ts";
 import { useTeach, type Wet } from "./state.ts";
 
@@ -16,9 +16,7 @@ export const labelHistory = createHistory<Save>(async (save) => {
   return () => run("teach.undo", { project: project!, edit });
 });
 
-useSession.subscribe(({ project }, before) => {
-  if (project !== before.project) labelHistory.steps.setState({ undo: [], redo: [] });
-});
+resetWithProject(labelHistory.steps);
 
 export function change(save: Save): void {
   attempt(() => labelHistory.edit(save));

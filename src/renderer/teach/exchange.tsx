@@ -117,11 +117,12 @@ export async function importLabels(project: string, flight: string, pick: "file"
 export function exportLabels(project: string): void {
   const onSubmit = async (form: FormData): Promise<void> => {
     const choices = Object.fromEntries(["out", "format", "part"].map((key) => [key, textOf(form, key)]));
+    const out = fileName(choices.out) === choices.out ? pathIn(project, choices.out) : choices.out;
     await labelHistory.settled();
     const written = await runJob("teach.export", {
       ...choices,
       project,
-      out: choices.out,
+      out,
       overwrite: form.has("overwrite"),
     });
     if (written) announceFiles(`Exported the labels to ${written.out}`, written.out);

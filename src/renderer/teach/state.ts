@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { LabelsOverview, Proposal, Shape } from "../../shared/teaching.ts";
 import { useCommand } from "../api/queries.ts";
-import { useProject, useSession } from "../app/session.ts";
+import { resetWithProject, useProject } from "../app/session.ts";
 
 export type Tool = "move" | "brush" | "eraser" | "polygon" | "plant" | "accept" | "test";
 
@@ -51,9 +51,7 @@ export const useTeach = create<TeachState>(() => ({
   name: "",
 }));
 
-useSession.subscribe(({ project }, before) => {
-  if (project !== before.project) useTeach.setState(useTeach.getInitialState());
-});
+resetWithProject(useTeach);
 
 export function useLabels(): { labels: LabelsOverview | undefined; error: Error | null } {
   const { data, error } = useCommand("teach.show", { project: useProject().path });

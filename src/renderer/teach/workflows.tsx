@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { CommandRequest } from "../../shared/commands/index.ts";
 import type { ProjectView } from "../../shared/project.ts";
 import type { WorkflowSummary } from "../../shared/teaching.ts";
 import { run } from "../api/client.ts";
@@ -21,7 +22,7 @@ const secondsField = (
   </Field>
 );
 
-function settingsOf(project: string, form: FormData) {
+function settingsOf(project: string, form: FormData): Omit<CommandRequest<"teach.workflows">, "data"> {
   const { device } = useSession.getState();
   return { project, device, seconds: Number(textOf(form, "seconds")), from: textOf(form, "from") || undefined };
 }

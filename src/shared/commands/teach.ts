@@ -11,7 +11,7 @@ import {
   type WorkflowSummary,
 } from "../teaching.ts";
 import { recipeSchema } from "../training.ts";
-import { declareCommand, deviceInput, overwriteInput, returns } from "./declare.ts";
+import { type Declaration, declareCommand, deviceInput, overwriteInput, returns } from "./declare.ts";
 import { referenceInput } from "./evaluation.ts";
 import { flightInput, projectInput } from "./project.ts";
 
@@ -37,18 +37,18 @@ const workflowInput = {
   ...overwriteInput,
 };
 
-const editCommand = <Shape extends z.ZodRawShape>(
+const editCommand = <Shape extends z.core.$ZodShape>(
   summary: string,
   example: string,
   input: Shape,
   runsIn: "server" | "preview" | "job" = "server",
-) =>
+): Declaration<z.ZodObject<Shape, z.core.$strict>, SavedEdit> =>
   declareCommand({
     summary,
     example,
     runsIn,
     positionals: ["project"],
-    input: z.strictObject(input),
+    input: z.strictObject(input) as z.ZodObject<Shape, z.core.$strict>,
     output: returns<SavedEdit>(),
   });
 

@@ -61,7 +61,7 @@ test.skipIf(process.platform === "win32")(
         }
       })().catch((error) => error);
       await due;
-      process.kill(-engine.child.pid, "SIGKILL");
+      process.kill(-Number(engine.child.pid), "SIGKILL");
       await once(engine.child, "exit");
       expect(await editing, "only the kill may end the editing").toBeInstanceOf(TypeError);
 
