@@ -11,7 +11,7 @@ export const isInstalledPackage = basename(dirname(root)) === "node_modules";
 
 const UNUSED_TOOLS = /^(electron-builder|ox(fmt|lint).*|vitest|playwright-core|axe-core|fast-check|pngjs)$/;
 
-/** package.json, less the tools that only check or package the project. They are half of the download. */
+/** package.json, less the tools that only check or package the project. They are a large part of the download. */
 function manifestToBuild() {
   const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const needed = Object.entries(manifest.devDependencies).filter(([name]) => !UNUSED_TOOLS.test(name));
