@@ -91,7 +91,13 @@ export function accuracyAgainstTime(models: { model: string; miou: number | null
       x: { field: "ms", type: "quantitative", title: "Milliseconds for 512 × 512 pixels", scale: { type: "log" } },
       y: { field: "miou", type: "quantitative", title: "mIoU", scale: { zero: false, padding: 16 } },
       color: { field: "model", sort: null, title: null },
-      shape: { field: "model", sort: null, title: null },
+      // Five shapes against eight colours tell forty models apart.
+      shape: {
+        field: "model",
+        sort: null,
+        title: null,
+        scale: { range: ["circle", "square", "triangle", "cross", "diamond"] },
+      },
     },
   };
 }
