@@ -12,7 +12,7 @@ function refusal(freeBytes) {
 }
 
 test.each([
-  [16e9, /fits with --batch \d+\.$/],
+  [24e9, /fits with --batch \d+\.$/],
   [4e9, /fits with --size small/],
 ])("in %d bytes, a run is refused with one that fits", (freeBytes, advice) => {
   const message = refusal(freeBytes);
