@@ -15,7 +15,15 @@ import { plantAt, QUICK, runTrain, writePlantSet } from "../../support/training.
 const scratch = scratchFolders();
 const fresh = () => join(scratch(), "model.onnx");
 const plants = writePlantSet(scratch());
-const scratchRun = { ...QUICK, datasets: [plants], arch: "covernet", size: "small", epochs: 12 };
+const scratchRun = {
+  ...QUICK,
+  datasets: [plants],
+  arch: "covernet",
+  size: "small",
+  epochs: 12,
+  batch: 3,
+  validation: 0.3,
+};
 const weightsOf = (path) => decodeTrained(readModelFile(path)).weights;
 
 /** The share of pixels that stock ONNX Runtime gets right, on an image of a size that training never saw. */
@@ -137,6 +145,11 @@ describe("fine-tuning", () => {
     }
   });
 
+  test("with too few validation labels to tell, no threshold is swept and the latest weights are kept", async () => {
+    const { thresholds, validation, curve } = await tune({ epochs: 3, validation: 0.05 });
+    expect([thresholds, validation.miou]).toEqual([[0.5, 0.5, 0.5], curve[2].miou]);
+  });
+
   test("it stops early when validation no longer improves", async () => {
     expect(await tune({ epochs: 50, patience: 2, learningRate: 1e-12 })).toMatchObject({
       ended: "no better",
@@ -187,7 +200,7 @@ describe("bad input", () => {
     const log = (line) => scores.push(Number(/mIoU (.*)/.exec(line)[1]));
     await expectRefusal(runTrain({ ...scratchRun, ...exploding, out }, { log }), out, /NaN.*best model/);
     expect([...weightsOf(out).values()].every((values) => values.every(Number.isFinite))).toBe(true);
-    expect(decodeTrained(readModelFile(out)).provenance.validation.miou).toBeGreaterThan(Math.max(...scores) - 0.006);
+    expect(decodeTrained(readModelFile(out)).provenance.validation.miou).toBeCloseTo(Math.max(...scores), 1);
   });
 
   test("a class with no labels is named", async () => {
