@@ -30,7 +30,12 @@ export function resultName(parameter: string): string {
   return `${parameter}:result`;
 }
 
-export function trainingGraph(design: Design, weights: Weights, settings: StepSettings): TrainingGraph {
+export function trainingGraph(
+  design: Design,
+  weights: Weights,
+  settings: StepSettings,
+  onGpu: boolean = false,
+): TrainingGraph {
   const graph = new Graph();
   const frozenScopes = architectures[design.architecture].stages.slice(0, settings.frozenStages).flat();
   const isFrozen = (name: string): boolean => frozenScopes.some((scope) => `${name}.`.startsWith(`${scope}.`));
@@ -63,7 +68,7 @@ export function trainingGraph(design: Design, weights: Weights, settings: StepSe
     lossOf(heads.logits, labels, settings.loss),
   );
   graph.output("loss", loss);
-  for (const [index, gradient] of gradients(loss, step.learnt).entries()) {
+  for (const [index, gradient] of gradients(loss, step.learnt, onGpu).entries()) {
     const { name } = step.learnt[index];
     if (!gradient) throw new Error(`The loss does not depend on ${name}`);
     graph.output(resultName(name), gradient);

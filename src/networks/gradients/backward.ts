@@ -32,7 +32,7 @@ function undoBroadcast(gradient: Tensor, input: Tensor): Tensor {
 }
 
 /** Adds the backward pass to the graph. Gives the gradient of the sum of `loss` at each source, or null where it has none. */
-export function gradients(loss: Tensor, sources: readonly Tensor[]): (Tensor | null)[] {
+export function gradients(loss: Tensor, sources: readonly Tensor[], onGpu: boolean = false): (Tensor | null)[] {
   const path = pathTo(loss, sources);
   const found = new Map([[loss, expand(loss.graph.constant(1), loss.shape)]]);
   for (const y of [...path].reverse()) {
@@ -40,7 +40,7 @@ export function gradients(loss: Tensor, sources: readonly Tensor[]): (Tensor | n
     if (!dy || !y.origin?.inputs.some((input) => path.has(input))) continue;
     const { type, inputs, attributes } = y.origin;
     if (!(type in gradientRules)) throw new Error(`The operator ${type} has no gradient rule`);
-    const shares = gradientRules[type]({ dy, y, inputs, attributes });
+    const shares = gradientRules[type]({ dy, y, inputs, attributes, onGpu });
     for (const [index, input] of inputs.entries()) {
       const share = shares[index];
       if (!share || !path.has(input)) continue;

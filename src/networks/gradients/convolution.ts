@@ -4,6 +4,9 @@ import { fixed } from "../shape.ts";
 import { channelSums, convolve, convolveTransposed } from "../spatial.ts";
 import { integer, integers, type GradientRule } from "./rule.ts";
 
+/** A GPU needs many small matrix products to keep it busy, where a CPU prefers a few long ones. */
+const GPU_CHUNK_PIXELS = 256;
+
 interface Geometry {
   stride: number;
   dilation: number;
@@ -40,9 +43,19 @@ function inputGradient(dy: Tensor, weight: Tensor, x: Tensor, geometry: Geometry
 }
 
 /** For N × groups × A × pixels and N × groups × B × pixels: the groups × A × B sums of products. */
-function correlate(a: Tensor, b: Tensor): Tensor {
+function correlate(a: Tensor, b: Tensor, onGpu: boolean): Tensor {
   const [, groups, aCount, pixels] = a.shape.map(fixed);
   const bCount = fixed(b.shape[2]);
+  if (onGpu && pixels > GPU_CHUNK_PIXELS && pixels % GPU_CHUNK_PIXELS === 0) {
+    const [left, right] = [a, b].map((each) => {
+      const chunks = transpose(
+        reshape(each, [each.shape[0], groups * fixed(each.shape[2]), -1, GPU_CHUNK_PIXELS]),
+        [0, 2, 1, 3],
+      );
+      return reshape(chunks, [-1, groups, each.shape[2], GPU_CHUNK_PIXELS]);
+    });
+    return correlate(left, right, false);
+  }
   // With few pixels and many channels, a product for each image would be larger than a copy of both operands.
   const merge = pixels * (aCount + bCount) < aCount * bCount;
   const [left, right] = [a, b].map((each) =>
@@ -60,7 +73,7 @@ function everyNthColumn(x: Tensor, start: number, count: number, step: number): 
  * One matrix product gives every tap. At stride 1, x is copied once for each kernel row and dy once for each kernel
  * column: 6 copies for a 3×3 kernel, where unfolding x would take 9.
  */
-function weightGradient(dy: Tensor, weight: Tensor, x: Tensor, geometry: Geometry): Tensor {
+function weightGradient(dy: Tensor, weight: Tensor, x: Tensor, geometry: Geometry, onGpu: boolean): Tensor {
   const { stride, dilation, groups, padding } = geometry;
   const [outputs, inputs, rows, columns] = weight.shape.map(fixed);
   const [batch, , height, width] = dy.shape.map(fixed);
@@ -75,7 +88,7 @@ function weightGradient(dy: Tensor, weight: Tensor, x: Tensor, geometry: Geometr
       return grouped(moved ?? dy.graph.op("Sub", [dy, dy]), outputs / groups);
     });
     const stacked = stackRows(pad(x, [padding[0], 0], [padding[0], 0]));
-    const products = correlate(concat(shifted, 2), grouped(stacked, inputs * rows));
+    const products = correlate(concat(shifted, 2), grouped(stacked, inputs * rows), onGpu);
     return reshape(transpose(reshape(products, [groups, columns, -1]), [0, 2, 1]), weight.shape);
   }
   const padded = pad(x, padding, padding);
@@ -89,16 +102,16 @@ function weightGradient(dy: Tensor, weight: Tensor, x: Tensor, geometry: Geometr
       [batch, -1, padded.shape[2], width],
     ),
   );
-  const products = correlate(grouped(dy, outputs / groups), grouped(stacked, columns * inputs * rows));
+  const products = correlate(grouped(dy, outputs / groups), grouped(stacked, columns * inputs * rows), onGpu);
   return reshape(transpose(reshape(products, [outputs, columns, -1]), [0, 2, 1]), weight.shape);
 }
 
-export const convGradient: GradientRule = ({ dy, inputs: [x, weight], attributes }) => {
+export const convGradient: GradientRule = ({ dy, inputs: [x, weight], attributes, onGpu }) => {
   const geometry = geometryOf(attributes);
-  return [inputGradient(dy, weight, x, geometry), weightGradient(dy, weight, x, geometry), channelSums(dy)];
+  return [inputGradient(dy, weight, x, geometry), weightGradient(dy, weight, x, geometry, onGpu), channelSums(dy)];
 };
 
-export const convTransposeGradient: GradientRule = ({ dy, inputs: [x, weight], attributes }) => {
+export const convTransposeGradient: GradientRule = ({ dy, inputs: [x, weight], attributes, onGpu }) => {
   const geometry = geometryOf(attributes);
-  return [convolve(dy, weight, null, geometry), weightGradient(x, weight, dy, geometry)];
+  return [convolve(dy, weight, null, geometry), weightGradient(x, weight, dy, geometry, onGpu)];
 };

@@ -6,6 +6,8 @@ export interface Step {
   y: Tensor;
   inputs: readonly Tensor[];
   attributes: Attributes;
+  /** Where the graph will run, for rules whose fastest form depends on it. */
+  onGpu: boolean;
 }
 
 /**
