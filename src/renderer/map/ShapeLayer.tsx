@@ -8,7 +8,7 @@ import type {
   MapGeoJSONFeature,
   SymbolLayerSpecification,
 } from "maplibre-gl";
-import { useEffect, useId } from "react";
+import { useEffect, useId, useRef } from "react";
 import { MAX_TILE_ZOOM } from "../../shared/frame.ts";
 import { type Slot, useMap, useMapEvent } from "./context.ts";
 
@@ -33,6 +33,7 @@ export function ShapeLayer({ data, styles, slot = "drawing", values, onClick }: 
   const { map } = useMap();
   const id = useId();
   const stylesJson = JSON.stringify(styles);
+  const generation = useRef(0);
 
   useEffect(() => {
     const empty: GeoJSON = { type: "FeatureCollection", features: [] };
@@ -43,13 +44,21 @@ export function ShapeLayer({ data, styles, slot = "drawing", values, onClick }: 
     values?.forEach((value, feature) => map.setFeatureState({ source: id, id: feature }, { value }));
   }, [map, id, values]);
   useEffect(() => {
-    const layers = (JSON.parse(stylesJson) as ShapeStyle[]).map((style, n) => ({ ...style, id: id + n, source: id }));
+    // Under an old id, MapLibre would draw a new style from tiles built for the old one, and throw.
+    const prefix = `${id}${++generation.current}-`;
+    const layers = (JSON.parse(stylesJson) as ShapeStyle[]).map((style, n) => ({
+      ...style,
+      id: prefix + n,
+      source: id,
+    }));
     for (const layer of layers) map.addLayer(layer, slot);
     return () => layers.forEach((layer) => map.removeLayer(layer.id));
   }, [map, id, stylesJson, slot]);
   // React tidies up in the order of the effects, and a source can only go once its layers have.
   useEffect(() => () => void map.removeSource(id), [map, id]);
 
-  useMapEvent("click", ({ point }) => onClick?.(map.queryRenderedFeatures(point, { layers: [id + 0] })[0]));
+  useMapEvent("click", ({ point }) =>
+    onClick?.(map.queryRenderedFeatures(point, { layers: [`${id}${generation.current}-0`] })[0]),
+  );
   return null;
 }
