@@ -108,6 +108,7 @@ describe.skipIf(noSharedData)("cover on the potato trial", () => {
     expect(rowsIn(out)).toHaveLength(280);
     expect((await orthocover(...next, "--overwrite")).code).toBe(0);
     expect(readdirSync(out).sort()).toEqual([
+      "2_40_RGB_classes.qml",
       "2_40_RGB_classes.tif",
       "2_40_RGB_classes.tif.aux.xml",
       "notes.txt",
