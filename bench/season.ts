@@ -84,7 +84,7 @@ await profiler.send("Performance.enable", { timeDomain: "threadTicks" });
 
 async function settled(): Promise<void> {
   await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
-  await page.waitForFunction("!document.querySelector('.map[aria-busy=true]')", null, { polling: 200 });
+  await page.locator(".map[aria-busy=true]").waitFor({ state: "detached" });
 }
 
 /** The CPU time of the page's own thread is what the user feels, whatever else the machine is doing. */
