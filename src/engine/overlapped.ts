@@ -18,3 +18,10 @@ export async function* overlapped<Item, Result>(
     await Promise.allSettled(running);
   }
 }
+
+/** As `Promise.all`, but a failure waits for the others, so that no dataset is closed under one that still runs. */
+export async function allFinished(work: (Promise<unknown> | undefined)[]): Promise<void> {
+  for (const outcome of await Promise.allSettled(work.map((each) => Promise.resolve(each)))) {
+    if (outcome.status === "rejected") throw outcome.reason;
+  }
+}

@@ -5,6 +5,7 @@ import { gdal, withGdalErrors } from "../gdal.ts";
 import { type Grid, gridOf } from "../imagery/grid.ts";
 import { createRaster, openRaster, overviewFactors, readBand } from "../imagery/raster.ts";
 import { pixelCount, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
+import { allFinished } from "../overlapped.ts";
 
 /** What made a class raster. */
 export interface Provenance {
@@ -51,8 +52,7 @@ export function createClassRaster(
       using finished = openClassRaster(path);
       // Nearest keeps each class's share, where the mode would wipe out seedlings.
       const overviews = dataset.buildOverviewsAsync("NEAREST", overviewFactors(grid));
-      const outcomes = await Promise.allSettled([overviews, meanwhile?.((window) => finished.read(window))]);
-      for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+      await allFinished([overviews, meanwhile?.((window) => finished.read(window))]);
     },
     [Symbol.dispose]: () => withGdalErrors(() => dataset.close()),
   };

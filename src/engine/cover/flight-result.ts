@@ -10,6 +10,7 @@ import type { Context } from "../commands/handler.ts";
 import type { Flight } from "../imagery/flight.ts";
 import type { Grid } from "../imagery/grid.ts";
 import type { Window } from "../imagery/window.ts";
+import { allFinished } from "../overlapped.ts";
 import { omissionsIn, shifted, wholeOutline, withOmissions, without } from "../layout/adjusting.ts";
 import { labelsOf } from "../plots/labels.ts";
 import { mapOutline, type Outline } from "../plots/outline.ts";
@@ -129,8 +130,7 @@ export async function writeFlightResult(trial: Trial, work: FlightWork): Promise
     });
     const onBlock = async (window: Window, classes: Uint8Array): Promise<void> => {
       work.onBlock?.(window, classes);
-      const outcomes = await Promise.allSettled([writer.write(window, classes), traits?.add(window, classes)]);
-      for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+      await allFinished([writer.write(window, classes), traits?.add(window, classes)]);
     };
     const measuring = stage(`Measuring ${name}`, 0, countingShare);
     counts = await countCover(grid, checkpoints ?? source, { ...layout, onBlock, progress: measuring, signal });

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { FlightOptions, Reading } from "../../shared/flight.ts";
 import { gdal } from "../gdal.ts";
+import { allFinished } from "../overlapped.ts";
 import { absentTileSieve } from "./absent-tiles.ts";
 import { bandFilesBeside, stackBandFiles } from "./band-files.ts";
 import { toBytes } from "./brightness.ts";
@@ -120,7 +121,7 @@ async function readBlock(survey: Survey, window: Window, how: BandRead & { size:
   const values = survey.isPlainBytes ? new Uint8Array(3 * count) : new Float32Array(3 * count);
   const masks = survey.masks.map(() => new Uint8Array(count));
   await survey.decodeRows(window);
-  const outcomes = await Promise.allSettled([
+  await allFinished([
     ...survey.colours.map((band, plane) =>
       readBand(band, window, values.subarray(plane * count, (plane + 1) * count), how),
     ),
@@ -128,7 +129,6 @@ async function readBlock(survey: Survey, window: Window, how: BandRead & { size:
       readBand(band, window, masks[index], { ...how, resampling: "NearestNeighbor" }),
     ),
   ]);
-  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   const [valid = new Uint8Array(count).fill(255), ...others] = masks;
   for (const mask of others) forEachGap(mask, (start, end) => valid.fill(0, start, end));
   clearNodata(values, survey.nodata, valid);
