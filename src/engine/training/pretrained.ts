@@ -2,14 +2,17 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { outlineOf, type Design } from "../../networks/network.ts";
-import type { Weights } from "../../networks/scope.ts";
+import { NORM_EPSILON } from "../../networks/gradients/normalisation.ts";
+import { outlineOf, valuesOf, type Design } from "../../networks/network.ts";
+import type { Parameter, Weights } from "../../networks/scope.ts";
 import { InputError, messageOf } from "../../shared/errors.ts";
 import { inputFile } from "../files/input.ts";
 import { userFolder } from "../installation.ts";
 
 const ENCODER = "encoder.";
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+/** A random filter starts at a length of 1, so a step turns a pretrained one a third as far. */
+const FILTER_LENGTH = 3;
 
 const entrySchema = z.object({
   dtype: z.string(),
@@ -68,6 +71,27 @@ async function download(name: string, signal: AbortSignal): Promise<string> {
   return path;
 }
 
+/**
+ * Normalisation hides the length of a convolution's filters from the result, but not from learning: timm's `a1` filters
+ * are some ten times as long as random ones, and would hardly turn. This sets their length, and keeps the result.
+ */
+function rescaleFilters(weights: Weights, { name, shape }: Parameter): void {
+  const filters = valuesOf(weights, name);
+  const length = Math.sqrt(filters.reduce((total, value) => total + value ** 2, 0) / shape[0]);
+  if (length === 0) return;
+  const factor = FILTER_LENGTH / length;
+  for (let i = 0; i < filters.length; i++) filters[i] *= factor;
+  const norm = name.replace(/conv(\d)\.weight$/, "bn$1").replace(/downsample\.0\.weight$/, "downsample.1");
+  const [gain, mean, variance] = ["weight", "running_mean", "running_var"].map((part) =>
+    valuesOf(weights, `${norm}.${part}`),
+  );
+  for (let i = 0; i < gain.length; i++) {
+    gain[i] *= Math.sqrt((variance[i] + NORM_EPSILON / factor ** 2) / (variance[i] + NORM_EPSILON));
+    mean[i] *= factor;
+    variance[i] *= factor ** 2;
+  }
+}
+
 /** Fills the encoder's weights from a safetensors file, or from a model's name on huggingface.co. Gives the file's path. */
 export async function loadPretrained(
   name: string,
@@ -84,24 +108,32 @@ export async function loadPretrained(
   const isHubName = !existsSync(name) && HUB_NAME.test(name) && !name.endsWith(".safetensors");
   const path = isHubName ? await download(name, signal) : inputFile(name);
   const tensors = parseSafetensors(readFileSync(path), name);
-  for (const { name: parameter, shape } of wanted) {
-    const key = parameter.slice(ENCODER.length);
+  const misfit = (cause: string): InputError =>
+    new InputError(
+      `${name}: it does not fit the encoder of ${design.architecture} at ${design.size} size: ${cause}. At published size, ResNet-18 or 34 fits a network on ResNet-34, and ResNet-50 one on ResNet-50 or 101.`,
+    );
+  const convolutions: Parameter[] = [];
+  for (const parameter of wanted) {
+    const { shape } = parameter;
+    const [key, own] = [parameter.name.slice(ENCODER.length), valuesOf(weights, parameter.name)];
     const laterBlock = /^layer\d\.[1-9]\d*\./.exec(key)?.[0];
     if (laterBlock && !tensors.has(`${laterBlock}conv1.weight`)) {
       // A shallower ResNet fits too: the blocks that it lacks start by passing their input on unchanged.
       const lastGain = weights.has(`${ENCODER}${laterBlock}bn3.weight`) ? "bn3.weight" : "bn2.weight";
-      if (key === laterBlock + lastGain) weights.get(parameter)?.fill(0);
+      if (key === laterBlock + lastGain) own.fill(0);
       continue;
     }
     const stored = tensors.get(key);
     const values = stored?.shape.join() === shape.join() ? stored.values() : undefined;
-    if (!values || values.length !== weights.get(parameter)?.length) {
-      const found = stored ? `is ${stored.shape.join("×")}, not ${shape.join("×")}` : "is missing";
-      throw new InputError(
-        `${name}: it does not fit the encoder of ${design.architecture} at ${design.size} size: ${key} ${found}. At published size, ResNet-18 or 34 fits a network on ResNet-34, and ResNet-50 one on ResNet-50 or 101.`,
-      );
+    if (values?.length !== own.length) {
+      throw misfit(stored ? `${key} is ${stored.shape.join("×")}, not ${shape.join("×")}` : `${key} is missing`);
     }
-    weights.set(parameter, values);
+    own.set(values);
+    if (shape.length === 4) convolutions.push(parameter);
   }
+  // Without some of its layers, a deeper or otherwise extended ResNet would give other features than it learnt to.
+  const unused = tensors.keys().find((key) => /^layer.*\.weight$/.test(key) && !weights.has(ENCODER + key));
+  if (unused) throw misfit(`there is no place for ${unused}`);
+  for (const convolution of convolutions) rescaleFilters(weights, convolution);
   return path;
 }
