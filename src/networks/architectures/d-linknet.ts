@@ -1,6 +1,5 @@
 import { dilatedCascade, enlarge, pointwise } from "../blocks/convolutions.ts";
-import { resNetAt } from "../encoders/resnet-sizes.ts";
-import { resNet, resNet34, resNetStages } from "../encoders/resnet.ts";
+import { resNet, resNet34, resNetAt, resNetStages } from "../encoders/resnet.ts";
 import type { Tensor } from "../graph.ts";
 import { classifier, conv, convTransposed } from "../layers.ts";
 import { add, relu } from "../operators.ts";

@@ -9,8 +9,7 @@ import {
   preNormBlock,
 } from "../blocks/transformer.ts";
 import { uDecoder } from "../decoders/u-decoder.ts";
-import { resNetAt } from "../encoders/resnet-sizes.ts";
-import { resNet, resNet34, resNetStages } from "../encoders/resnet.ts";
+import { resNet, resNet34, resNetAt, resNetStages } from "../encoders/resnet.ts";
 import type { Tensor } from "../graph.ts";
 import { classifier, conv, convNormRelu, layerNorm } from "../layers.ts";
 import { add, concat, expand, reshape, slice } from "../operators.ts";

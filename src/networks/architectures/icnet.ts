@@ -2,8 +2,7 @@ import { pointwise } from "../blocks/convolutions.ts";
 import { repeat } from "../blocks/repeat.ts";
 import { auxiliaryHead, head } from "../decoders/heads.ts";
 import { pyramidDecoder } from "../decoders/pyramid-decoder.ts";
-import { resNetAt } from "../encoders/resnet-sizes.ts";
-import { resNet, resNet50, resNetStages } from "../encoders/resnet.ts";
+import { resNet, resNet50, resNetAt, resNetStages } from "../encoders/resnet.ts";
 import type { Tensor } from "../graph.ts";
 import { convNormRelu } from "../layers.ts";
 import { add } from "../operators.ts";
@@ -12,13 +11,17 @@ import { averagePool, resize, sizeOf } from "../spatial.ts";
 import type { Architecture } from "./architecture.ts";
 import { DECODER_CHANNELS } from "./on-resnet.ts";
 
+const SIZES = {
+  published: { shallow: [32, 32, 64], channels: 128 },
+  small: { shallow: [16, 16, 16], channels: 32 },
+  tiny: { shallow: [8, 8, 8], channels: 8 },
+};
+
 /** Cascade feature fusion. Also gives the enlarged coarse map, which the labels guide. */
 function fuse(scope: Scope, coarse: Tensor, fine: Tensor, channels: number): { fused: Tensor; guided: Tensor } {
   const guided = convNormRelu(scope.at("coarse"), resize(coarse, sizeOf(fine)), channels, { dilation: 2 });
   return { fused: add(guided, pointwise(scope.at("fine"), fine, channels)), guided };
 }
-
-const CHANNELS = { published: 128, small: 32, tiny: 8 };
 
 /** Zhao et al. (2018). The deeper a branch is, the smaller the image that it sees. */
 export const icnet: Architecture = {
@@ -28,9 +31,9 @@ export const icnet: Architecture = {
   stages: resNetStages,
   frozenInFineTuning: 0,
   build(scope, image, classCount, size) {
-    const channels = CHANNELS[size];
+    const { shallow, channels } = SIZES[size];
     const full = repeat(scope.at("full"), image, 3, (own, x, index) =>
-      convNormRelu(own, x, Math.max(channels / (index < 2 ? 4 : 2), Math.min(16, channels)), { stride: 2 }),
+      convNormRelu(own, x, shallow[index], { stride: 2 }),
     );
     const [, , half, , quarter] = resNet(scope.at("encoder"), averagePool(image, 2), {
       ...resNetAt(size, resNet50),

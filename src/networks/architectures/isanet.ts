@@ -11,11 +11,11 @@ import { onResNet } from "./on-resnet.ts";
 const BLOCK_SIDE = { published: 8, small: 4, tiny: 2 };
 
 /** Orders of the axes image, channel, block row, row in the block, block column, column in the block. */
-const SAME_PLACE_IN_EACH_BLOCK = [0, 3, 5, 1, 2, 4];
-const SAME_BLOCK = [0, 2, 4, 1, 3, 5];
+export const SAME_PLACE_IN_EACH_BLOCK = [0, 3, 5, 1, 2, 4];
+export const SAME_BLOCK = [0, 2, 4, 1, 3, 5];
 
 /** Self-attention within groups of pixels: the second and third axes of `order` pick the group. */
-function attendWithin(scope: Scope, x: Tensor, side: number, order: readonly number[]): Tensor {
+export function attendWithin(scope: Scope, x: Tensor, side: number, order: readonly number[]): Tensor {
   const channels = channelsOf(x);
   const [rows, columns] = sizeOf(x).map((length) => fixed(length) / side);
   const sorted = transpose(reshape(x, [x.shape[0], channels, rows, side, columns, side]), order);

@@ -18,13 +18,13 @@ export const ocrnet: Architecture = {
   build(scope, image, classCount, size) {
     const channels = DECODER_CHANNELS[size];
     const x = hrNet(scope.at("hrnet"), image, hrNetSizes(48)[size]);
-    const small = size !== "published";
+    const isPublished = size === "published";
     const regions = classifier(
       scope.at("regions"),
-      pointwise(scope.at("regions"), x, small ? channels : channelsOf(x)),
+      pointwise(scope.at("regions"), x, isPublished ? channelsOf(x) : channels),
       classCount,
     );
-    const pixels = convNormRelu(scope.at("pixels"), x, channels, { kernel: small ? 1 : 3 });
+    const pixels = convNormRelu(scope.at("pixels"), x, channels, { kernel: isPublished ? 3 : 1 });
     const sums = matMul(flatten(pixels), transposeMatrices(softmax(flatten(regions), -1)));
     const objects = reshape(sums, [...sums.shape, 1]);
     const context = nonLocal(

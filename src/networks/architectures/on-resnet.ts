@@ -1,6 +1,5 @@
 import { auxiliaryHead, head } from "../decoders/heads.ts";
-import { resNetAt } from "../encoders/resnet-sizes.ts";
-import { resNet, resNet50, resNetStages, type ResNetOptions } from "../encoders/resnet.ts";
+import { resNet, resNet50, resNetAt, resNetStages, type ResNetOptions } from "../encoders/resnet.ts";
 import type { Tensor } from "../graph.ts";
 import type { Scope } from "../scope.ts";
 import { channelsOf } from "../spatial.ts";

@@ -1,7 +1,6 @@
 import { enlarge } from "../blocks/convolutions.ts";
 import { repeat } from "../blocks/repeat.ts";
-import { resNetAt } from "../encoders/resnet-sizes.ts";
-import { resNet, resNet34, resNetStages } from "../encoders/resnet.ts";
+import { resNet, resNet34, resNetAt, resNetStages } from "../encoders/resnet.ts";
 import { classifier } from "../layers.ts";
 import { channelsOf } from "../spatial.ts";
 import type { Architecture } from "./architecture.ts";

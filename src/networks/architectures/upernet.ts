@@ -7,12 +7,14 @@ import { add } from "../operators.ts";
 import { resize, sizeOf } from "../spatial.ts";
 import { onResNet } from "./on-resnet.ts";
 
+const CHANNELS = { published: 512, small: 16, tiny: 8 };
+
 /** Xiao et al. (2018): the branch that labels pixels. */
 export const upernet = onResNet({
   summary: "UPerNet: pyramid pooling on top of a feature pyramid, with all levels fused",
   encoder: resNet50,
-  decode(scope, { layers, channels: usual, size }) {
-    const channels = size === "small" ? usual / 2 : usual;
+  decode(scope, { layers, size }) {
+    const channels = CHANNELS[size];
     let above = pyramidDecoder(scope, layers[3], channels);
     const levels = [above];
     for (const level of [2, 1, 0]) {

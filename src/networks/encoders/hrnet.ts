@@ -1,3 +1,4 @@
+import type { NetworkSize } from "../architectures/architecture.ts";
 import { stackAtFirstSize } from "../blocks/pyramids.ts";
 import { repeat } from "../blocks/repeat.ts";
 import type { Tensor } from "../graph.ts";
@@ -17,7 +18,7 @@ export interface HrNetOptions {
   exchanges: readonly number[];
 }
 
-export function hrNetSizes(publishedWidth: number): Record<"published" | "small" | "tiny", HrNetOptions> {
+export function hrNetSizes(publishedWidth: number): Record<NetworkSize, HrNetOptions> {
   return {
     published: { stem: 64, width: publishedWidth, blocks: 4, exchanges: [1, 4, 3] },
     small: { stem: 16, width: 8, blocks: 1, exchanges: [1, 1, 1] },

@@ -1,3 +1,4 @@
+import type { NetworkSize } from "../architectures/architecture.ts";
 import type { Tensor } from "../graph.ts";
 import { batchNorm, conv, type ConvOptions } from "../layers.ts";
 import { add, relu } from "../operators.ts";
@@ -19,6 +20,12 @@ export interface ResNetOptions {
 export const resNet34: ResNetOptions = { depths: [3, 4, 6, 3], bottleneck: false, width: 64 };
 export const resNet50: ResNetOptions = { depths: [3, 4, 6, 3], bottleneck: true, width: 64 };
 export const resNet101: ResNetOptions = { depths: [3, 4, 23, 3], bottleneck: true, width: 64 };
+
+/** Below the published size, every ResNet is one basic block to a layer. */
+export function resNetAt(size: NetworkSize, published: ResNetOptions): ResNetOptions {
+  if (size === "published") return published;
+  return { ...published, depths: [1, 1, 1, 1], bottleneck: false, width: size === "small" ? 16 : 4 };
+}
 
 /** For an encoder built in the scope `encoder`. */
 export const resNetStages: string[][] = [

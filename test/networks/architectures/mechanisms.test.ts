@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { crissCross } from "../../../src/networks/architectures/ccnet.ts";
+import { attendWithin, SAME_BLOCK, SAME_PLACE_IN_EACH_BLOCK } from "../../../src/networks/architectures/isanet.ts";
 import { maskBias } from "../../../src/networks/architectures/mask2former.ts";
 import { sampleAt } from "../../../src/networks/blocks/deformable.ts";
 import { adaptivePool } from "../../../src/networks/blocks/pyramids.ts";
@@ -16,7 +17,10 @@ import { randomValues, sessionOf } from "../../support/networks.ts";
 /** Builds a block with random weights, and gives a function from its input's values to its output's. */
 async function block(dims, build) {
   const [graph, random] = [new Graph(), new Random(1)];
-  const weightOf = ({ shape }) => graph.constant(randomValues(shape, random, () => 0.3 * random.normal()).data, shape);
+  const weightOf = ({ name, shape }) => {
+    const draw = () => (name.endsWith("running_var") ? 0.01 : 0.3 * random.normal());
+    return graph.constant(randomValues(shape, random, draw).data, shape);
+  };
   graph.output("y", build(graph.input("x", dims), new Scope(inference(graph, weightOf))));
   const session = await sessionOf(graph);
   return async (values) => [...(await session.run({ x: { data: Float32Array.from(values), dims } })).y.data];
@@ -29,7 +33,8 @@ async function reach(side, [row, column], build) {
   const { data } = randomValues(dims, new Random(2));
   const at = row * side + column;
   const [before, after] = [await run(data), await run(data.with(at, data[at] + 1))];
-  const marks = before.slice(0, side ** 2).map((value, i) => (value === after[i] ? "." : "#"));
+  const changed = new Set(before.flatMap((value, i) => (value === after[i] ? [] : i % side ** 2)));
+  const marks = Array.from({ length: side ** 2 }, (_, pixel) => (changed.has(pixel) ? "#" : "."));
   return marks.join("").match(new RegExp(`.{${side}}`, "g"));
 }
 
@@ -38,6 +43,14 @@ const closeTo = (values) => values.map((value) => expect.closeTo(value, 5));
 test("criss-cross attention reaches a row and a column, and in two passes everything", async () => {
   expect(await reach(4, [1, 2], (x, scope) => crissCross(scope, x))).toEqual(["..#.", "####", "..#.", "..#."]);
   expect(await reach(4, [1, 2], (x, scope) => crissCross(scope, crissCross(scope, x)))).toEqual(Array(4).fill("####"));
+});
+
+test("interlaced attention reaches the same place in each block, then a block, and so everything", async () => {
+  const far = (x, scope) => attendWithin(scope.at("far"), x, 2, SAME_PLACE_IN_EACH_BLOCK);
+  const near = (x, scope) => attendWithin(scope.at("near"), x, 2, SAME_BLOCK);
+  expect(await reach(4, [1, 2], far)).toEqual(["....", "#.#.", "....", "#.#."]);
+  expect(await reach(4, [1, 2], near)).toEqual(["..##", "..##", "....", "...."]);
+  expect(await reach(4, [1, 2], (x, scope) => near(far(x, scope), scope))).toEqual(Array(4).fill("####"));
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { architectures } from "../../../src/networks/architectures/index.ts";
-import { outlineOf } from "../../../src/networks/network.ts";
+import { initialWeights, outlineOf } from "../../../src/networks/network.ts";
+import { trainingGraph } from "../../../src/networks/training-graph.ts";
 
 const outline = (architecture, size = "published", tilePx = 512) =>
   outlineOf({ architecture, size, classCount: 5, tilePx });
@@ -33,4 +34,27 @@ test.each(Object.entries(TABLE_5))("%s has the weights and operations of Table 5
 test.each(Object.entries(architectures))("each stage that %s can freeze holds weights", (name, { stages }) => {
   const names = outline(name, "small", 128).parameters.map((parameter) => parameter.name);
   expect(stages.flat().filter((scope) => !names.some((each) => each.startsWith(`${scope}.`)))).toEqual([]);
+});
+
+/** The parts that Table 2 of the Opuntia study leaves to learn, by the starts of their names. */
+const TABLE_2 = {
+  unet: ["down.4", "decoder", "classifier"],
+  "unet-xception": ["entry.3", "middle", "exit", "decoder", "classifier"],
+  segnet: ["down.3", "down.4", "up", "classifier"],
+  deeplabv3plus: ["encoder.layer4", "decoder", "auxiliary", "classifier"],
+  "swin-unet": ["swin.3", "bottom", "decoder", "top", "out", "classifier"],
+  segformer: ["decoder", "classifier"],
+  mask2former: ["queries", "places", "level", "norm", "masks", "decoder", "leaning", "classifier", "none"],
+};
+
+test.each(Object.entries(TABLE_2))("fine-tuning %s moves what Table 2 does", (architecture, parts) => {
+  const design = { architecture, size: "tiny", classCount: 2, tilePx: 64 };
+  const { learnt } = trainingGraph(design, initialWeights(design, 0), {
+    batch: 1,
+    loss: { kind: "bce", classWeights: [1, 1], diceWeight: 0 },
+    frozenStages: architectures[architecture].frozenInFineTuning,
+    batchStatistics: false,
+  });
+  const moved = learnt.map(({ name }) => parts.find((part) => name.startsWith(part)) ?? name);
+  expect(new Set(moved)).toEqual(new Set(parts));
 });
