@@ -1,8 +1,7 @@
-import { copyFileSync, cpSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, rmSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { root } from "../setup/shell.js";
 import { addCppRuntime } from "./cpp-runtime.ts";
-import { thirdPartyLicences } from "./licences.ts";
 import { manifestOf, runtimePackages } from "./packages.ts";
 
 const OWN_PARTS = ["package.json", "LICENSE", "dist", "out/renderer", "models", "resources/sample"];
@@ -32,9 +31,7 @@ function copyParts(folder: string, parts: string[], engine: string): void {
 export function writeEngineFolder(engine: string): void {
   rmSync(engine, { recursive: true, force: true });
   copyParts(root, OWN_PARTS, engine);
-  const packages = runtimePackages(root);
-  for (const folder of packages) copyParts(folder, NEEDED_PARTS[manifestOf(folder).name] ?? ["."], engine);
+  for (const folder of runtimePackages(root)) copyParts(folder, NEEDED_PARTS[manifestOf(folder).name] ?? ["."], engine);
   copyFileSync(process.execPath, join(engine, process.platform === "win32" ? "node.exe" : "node"));
-  writeFileSync(join(engine, "THIRD-PARTY-LICENCES.md"), thirdPartyLicences(packages));
   if (process.platform === "win32") addCppRuntime(engine);
 }

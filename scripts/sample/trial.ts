@@ -1,6 +1,6 @@
 import { between } from "./noise.ts";
 
-export type Point = [x: number, y: number];
+type Point = [x: number, y: number];
 
 export const gsdM = 0.008;
 export const widthPx = 3520;
@@ -11,7 +11,7 @@ export const plotWidthM = 1.5;
 export const plotLengthM = 2.5;
 export const columnPitchM = 1.9;
 const blockPitchM = 3.3;
-export const turnRadians = -0.07;
+const turnRadians = -0.07;
 const [cos, sin] = [Math.cos(turnRadians), Math.sin(turnRadians)];
 
 export function pixelFromTrial(u: number, v: number): Point {

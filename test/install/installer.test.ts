@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { globSync, readFileSync, renameSync } from "node:fs";
+import { globSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { validateConfiguration } from "app-builder-lib/out/util/config/config.js";
 import { beforeAll, describe, expect, test } from "vitest";
 import { writeEngineFolder } from "../../scripts/installer/engine-folder.ts";
+import { thirdPartyLicences } from "../../scripts/installer/licences.ts";
+import { manifestOf, runtimePackages } from "../../scripts/installer/packages.ts";
 import { settings } from "../../scripts/installer/settings.ts";
 import { gdal } from "../../src/engine/gdal.ts";
 import { home, orthocover } from "../support/cli.ts";
@@ -61,13 +63,41 @@ describe("the engine's folder, moved away from the project", () => {
     expect(node("--input-type=module", "--eval", script).trim()).toBe("all");
   });
 
-  test("holds the page, PROJ's data and the licences, and no other system's binaries", () => {
+  test("holds the page and PROJ's data, and no other system's binaries", () => {
     const find = (pattern) => globSync(pattern, { cwd: engine });
     expect(find(["out/renderer/index.html", "node_modules/gdal-async/deps/libproj/proj/data/proj.db"])).toHaveLength(2);
     const system = new RegExp(`${process.platform}.${process.arch}`);
     expect(find("**/*.node")).toEqual(Array(3).fill(expect.stringMatching(system)));
-    const licences = readFileSync(join(engine, "THIRD-PARTY-LICENCES.md"), "utf8");
-    for (const words of ["SIL OPEN FONT LICENSE", "## maplibre-gl", "## onnxruntime-node", "geos"])
+  });
+});
+
+describe("the third-party licences", () => {
+  const download = async (url) => `The text of ${url}.`;
+
+  test("hold every package's own, and those that GDAL and ONNX Runtime publish for the pinned versions", async () => {
+    const pinned = manifestOf(root).peerDependencies;
+    const licences = await thirdPartyLicences(runtimePackages(root), download);
+    for (const words of [
+      `OSGeo/gdal/v${pinned["gdal-async"]}/LICENSE.TXT.`,
+      `onnxruntime/v${pinned["onnxruntime-node"]}/LICENSE.`,
+      `onnxruntime/v${pinned["onnxruntime-node"]}/ThirdPartyNotices.txt.`,
+      `nodejs/node/${process.version}/LICENSE.`,
+      "GNU LESSER GENERAL PUBLIC LICENSE",
+      "Sam Leffler",
+      "Copyright 2008 Google Inc.",
+      "SIL OPEN FONT LICENSE",
+      "## maplibre-gl",
+    ])
       expect(licences).toContain(words);
+  });
+
+  test("stop the build if one is missing", async () => {
+    const bare = scratch();
+    writeFileSync(join(bare, "package.json"), JSON.stringify({ name: "bare", version: "1.0.0", license: "MIT" }));
+    await expect(thirdPartyLicences([bare], download)).rejects.toThrow("bare ships no licence text");
+    const runtime = [join(root, "node_modules/onnxruntime-node")];
+    const lacking = (answer) => (url) => (url.endsWith("Notices.txt") ? answer() : download(url));
+    for (const answer of [async () => "", () => Promise.reject(new Error("HTTP 404"))])
+      await expect(thirdPartyLicences(runtime, lacking(answer))).rejects.toThrow("ThirdPartyNotices.txt");
   });
 });
