@@ -1,6 +1,6 @@
 import type { Cell, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
-import { type Affine, type Point } from "../../shared/frame.ts";
+import type { Affine, Point } from "../../shared/frame.ts";
 import { meanPoint } from "../../shared/layout/plane.ts";
 import { layoutProblem, type Plan, plotsOf } from "../../shared/layout/plots.ts";
 import { moveBlock } from "../../shared/layout/edits.ts";

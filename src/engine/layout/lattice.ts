@@ -1,5 +1,5 @@
 import { InputError } from "../../shared/errors.ts";
-import { type Affine, type Point } from "../../shared/frame.ts";
+import type { Affine, Point } from "../../shared/frame.ts";
 import { type Box, boxAt, boxOf, dot, meanPoint, minus, transformed } from "../../shared/layout/plane.ts";
 import { median } from "../evaluation/statistics.ts";
 import type { Outline } from "../plots/outline.ts";

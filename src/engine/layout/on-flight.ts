@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { InputError } from "../../shared/errors.ts";
 import type { Adjustment } from "../../shared/layout/schema.ts";
-import { type Layout, layOut } from "../cover/flight-result.ts";
+import { type Layout, layOut } from "../cover/trial.ts";
 import type { Grid } from "../imagery/grid.ts";
 import { labelsOf } from "../plots/labels.ts";
 import { type PlotFile, readPlots } from "../plots/plot-file.ts";

@@ -1,33 +1,53 @@
+import type { Cell, Table } from "../../shared/cover.ts";
 import { mapFromPixel } from "../../shared/frame.ts";
 import type { PlotShapes } from "../../shared/project.ts";
 import { labelsOf } from "../plots/labels.ts";
-import { mapOutline } from "../plots/outline.ts";
+import { mapOutline, type Outline } from "../plots/outline.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import { sideBySide } from "../tables/columns.ts";
 import { projectLayout } from "./on-flight.ts";
 import { projectBook } from "./project-book.ts";
 
-/** The ground that is counted, with the plots' own attributes and the field book's. */
-export async function plotShapes(project: Project, flight: FlightRecord): Promise<PlotShapes> {
-  const { file, plots = [], omitted } = await projectLayout(project, flight);
-  if (!file) return { type: "FeatureCollection", features: [] };
+interface DescribedPlot {
+  /** The ground that is counted, in the flight's pixels. */
+  outline: Outline;
+  label: string;
+  attributes: Record<string, Cell>;
+  /** Why it is left out of this flight. */
+  leftOut: string | undefined;
+}
+
+/** The plots on a flight, with their own attributes and the field book's. With no plots there is no table. */
+export async function describedPlots(
+  project: Project,
+  flight: FlightRecord,
+): Promise<{ table?: Table; plots: DescribedPlot[] }> {
+  const { file, plots: outlines = [], omitted } = await projectLayout(project, flight);
+  if (!file) return { plots: [] };
   const book = await projectBook(project, file);
-  const { columns, rows } = book ? sideBySide([file.table, book.table]) : file.table;
+  const table = book ? sideBySide([file.table, book.table]) : file.table;
   const labels = labelsOf(file.table);
+  const plots = outlines.map((outline, index) => ({
+    outline,
+    label: labels[index],
+    attributes: Object.fromEntries(table.columns.map((name, column) => [name, table.rows[index][column]])),
+    leftOut: omitted.get(index),
+  }));
+  return { table, plots };
+}
+
+export async function plotShapes(project: Project, flight: FlightRecord): Promise<PlotShapes> {
+  const { plots } = await describedPlots(project, flight);
   return {
     type: "FeatureCollection",
-    features: plots.map((outline, id) => ({
+    features: plots.map(({ outline, ...properties }, id) => ({
       type: "Feature",
       id,
       geometry: {
         type: "MultiPolygon",
         coordinates: mapOutline(outline, (pixel) => mapFromPixel(flight.placement, pixel)),
       },
-      properties: {
-        label: labels[id],
-        attributes: Object.fromEntries(columns.map((name, i) => [name, rows[id][i]])),
-        leftOut: omitted.get(id),
-      },
+      properties,
     })),
   };
 }

@@ -2,7 +2,6 @@ import { copyFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { BookCheck, BookMatch } from "../../shared/commands/grid.ts";
 import { InputError } from "../../shared/errors.ts";
-import { writeResult } from "../files/result.ts";
 import { bookColumns, type BookSource, joinBook, MAP_ID } from "../plots/field-map.ts";
 import { labelsOf } from "../plots/labels.ts";
 import type { PlotFile } from "../plots/plot-file.ts";
@@ -49,7 +48,7 @@ export async function setFieldBook(project: Project, given: Partial<BookSource>)
   await addEntry(
     project,
     "plots",
-    (draft) => writeResult(draft, { overwrite: false }, copy),
+    copy,
     (current, id) => void (current.fieldBook = { id, name, key, map, joins: true }),
   );
   return notes;

@@ -6,7 +6,6 @@ import { frameFromOwn } from "../../shared/layout/plane.ts";
 import { convertLayout, type Plan } from "../../shared/layout/plots.ts";
 import { type LayoutEdit, layoutSchema, type TrialLayout } from "../../shared/layout/schema.ts";
 import type { Polygon } from "../../shared/polygons.ts";
-import { writeResult } from "../files/result.ts";
 import { pointConverter } from "../imagery/crs.ts";
 import { labelColumn } from "../plots/labels.ts";
 import { mapOutline, repaired } from "../plots/outline.ts";
@@ -113,14 +112,9 @@ function saveAreas(project: Project, flight: FlightRecord, areas: Omit<TrialLayo
       writePlots(join(folder, AREA_FILES[kind]), { crs: recordedGrid(flight).crs, outlines, table });
     }
   };
-  return addEntry(
-    project,
-    "plots",
-    (draft) => writeResult(draft, { overwrite: false }, write),
-    (current, id) => {
-      current.areas = { id, boundary: kinds.includes("boundary"), leaveOut: kinds.includes("leaveOut") };
-    },
-  );
+  return addEntry(project, "plots", write, (current, id) => {
+    current.areas = { id, boundary: kinds.includes("boundary"), leaveOut: kinds.includes("leaveOut") };
+  });
 }
 
 /** `edit` is in the flight's own coordinates. */

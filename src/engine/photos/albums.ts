@@ -1,15 +1,14 @@
-import { existsSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
+import type { BookMatch } from "../../shared/commands/grid.ts";
 import type { CommandInput } from "../../shared/commands/index.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { AlbumView } from "../../shared/project.ts";
-import { isFolder, writeResult } from "../files/result.ts";
+import { isFolder } from "../files/result.ts";
 import { openRaster } from "../imagery/raster.ts";
-import type { BookMatch } from "../../shared/commands/grid.ts";
-import { flightDate } from "../projects/flight-date.ts";
+import { byDate, flightDate } from "../projects/flight-date.ts";
+import { imagePath, locate } from "../projects/flights.ts";
 import { type AlbumRecord, newId, type Project } from "../projects/format.ts";
-import { portablePath } from "../projects/inspection.ts";
 import { bookSource } from "../projects/plots.ts";
 import { addEntry, editProject, entryFolder } from "../projects/store.ts";
 import { unusedName } from "../tables/columns.ts";
@@ -32,8 +31,7 @@ export function albumNamed(project: Project, nameOrId: string): AlbumRecord {
 }
 
 function albumPath(project: Project, { folder, lastSeenAt }: AlbumRecord): string {
-  const beside = resolve(project.folder, folder);
-  return existsSync(beside) ? beside : lastSeenAt;
+  return imagePath(project, { image: folder, lastSeenAt });
 }
 
 function photosAt(folder: string): string[] {
@@ -47,17 +45,16 @@ export function photosOf(project: Project, album: AlbumRecord): string[] {
 }
 
 export function albumViews(project: Project): AlbumView[] {
-  return project.albums
-    .toSorted((a, b) => (a.date ?? "9").localeCompare(b.date ?? "9"))
-    .map((album) => {
-      const { id, name, date, book, results } = album;
-      const path = albumPath(project, album);
-      return { id, name, date, path, missing: !isFolder(path), fieldBook: book?.name ?? null, results };
-    });
+  return byDate(project.albums).map((album) => {
+    const { id, name, date, book, results } = album;
+    const path = albumPath(project, album);
+    return { id, name, date, path, missing: !isFolder(path), fieldBook: book?.name ?? null, results };
+  });
 }
 
-function locate(project: Project, folder: string): Pick<AlbumRecord, "folder" | "lastSeenAt"> {
-  return { folder: portablePath(project.folder, resolve(folder)), lastSeenAt: resolve(folder) };
+function locateAlbum(project: Project, folder: string): Pick<AlbumRecord, "folder" | "lastSeenAt"> {
+  const { image, lastSeenAt } = locate(project, folder);
+  return { folder: image, lastSeenAt };
 }
 
 function dateOf(photo: string): string | null {
@@ -94,7 +91,7 @@ export async function addAlbum(project: Project, folder: string): Promise<{ proj
       basename(resolve(folder)),
       [...current.flights, ...current.albums].map((each) => each.name),
     );
-    current.albums.push({ id, name, date, ...locate(current, folder), book: null, results: [] });
+    current.albums.push({ id, name, date, ...locateAlbum(current, folder), book: null, results: [] });
   });
   return { project: edited, added: id };
 }
@@ -110,7 +107,7 @@ export async function editAlbum(
     Object.assign(
       albumNamed(current, album.id),
       date && { date },
-      folder && locate(current, folder),
+      folder && locateAlbum(current, folder),
       book !== undefined && { book },
     );
   };
@@ -120,7 +117,7 @@ export async function editAlbum(
   return addEntry(
     project,
     "photos",
-    (draft) => writeResult(draft, { overwrite: false }, (staging) => copyFile(fieldBook, join(staging, name))),
+    (entry) => copyFile(fieldBook, join(entry, name)),
     (current, id) => change(current, { id, name, key }),
   );
 }

@@ -7,7 +7,7 @@ import { openClassRaster } from "../cover/class-raster.ts";
 import { flightNames } from "../cover/flight-names.ts";
 import { openFlight } from "../imagery/flight.ts";
 import { wholeOf } from "../imagery/window.ts";
-import { stampOf, versionOf } from "../projects/fingerprint.ts";
+import { stampOf, versionOf } from "../files/fingerprint.ts";
 import type { AlbumRecord, Project } from "../projects/format.ts";
 import { modelVersion } from "../projects/models.ts";
 import { entryFolder } from "../projects/store.ts";

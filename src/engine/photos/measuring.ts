@@ -10,7 +10,7 @@ import { writeResult } from "../files/result.ts";
 import { openFlight } from "../imagery/flight.ts";
 import type { AlbumRecord, Project } from "../projects/format.ts";
 import { editProject } from "../projects/store.ts";
-import { inTurn } from "../season/in-turn.ts";
+import { inTurn } from "../in-turn.ts";
 import type { Model } from "../segmentation/model.ts";
 import { openSegmenter, type Segmenter } from "../segmentation/segmenter.ts";
 import { albumNamed, photosOf } from "./albums.ts";

@@ -1,5 +1,5 @@
-import type { BookMatch } from "../../shared/commands/grid.ts";
 import { basename, join, parse } from "node:path";
+import type { BookMatch } from "../../shared/commands/grid.ts";
 import type { ClassCover, Table } from "../../shared/cover.ts";
 import { joinFieldBook } from "../plots/field-book.ts";
 import { bookColumns, columnHolding } from "../plots/field-map.ts";

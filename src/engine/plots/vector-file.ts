@@ -128,7 +128,7 @@ function transact(dataset: gdal.Dataset, statement: "BEGIN" | "COMMIT"): void {
   }
 }
 
-export function fieldsOf({ columns, rows }: Table): Field[] {
+function fieldsOf({ columns, rows }: Table): Field[] {
   return columns.map((name, column) => {
     const values = rows.map((row) => row[column]).filter((value) => value !== null);
     if (values.some((value) => typeof value === "string")) {

@@ -9,7 +9,7 @@ import { answerCheck, CHECK_FILE } from "../evaluation/check.ts";
 import { drawCheck, drawMore } from "../evaluation/check-points.ts";
 import { writeResultFile } from "../files/result.ts";
 import { projectLayout } from "../layout/on-flight.ts";
-import { versionOf } from "./fingerprint.ts";
+import { versionOf } from "../files/fingerprint.ts";
 import { flightNamed } from "./flights.ts";
 import type { Project, ResultRecord } from "./format.ts";
 import { classRasterPath } from "./results.ts";

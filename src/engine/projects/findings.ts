@@ -14,7 +14,7 @@ import { markOutlier, readReview, writeReviewTables } from "../evaluation/review
 import { type ResultOptions, writeResult } from "../files/result.ts";
 import { openFlight } from "../imagery/flight.ts";
 import { type LabelledImage, labelledImage } from "../labels/labelled.ts";
-import { versionOf } from "./fingerprint.ts";
+import { versionOf } from "../files/fingerprint.ts";
 import { flightTrial } from "./flight-trial.ts";
 import { existingImagePath, fileStem } from "./flights.ts";
 import type { FlightRecord, Project } from "./format.ts";

@@ -18,3 +18,8 @@ export function flightDate(path: string, metadata: Record<string, string | undef
   const sources = [metadata.EXIF_DateTimeOriginal, basename(path), basename(dirname(path)), metadata.TIFFTAG_DATETIME];
   return sources.map((text) => dateIn(text ?? "")).find(Boolean) ?? null;
 }
+
+/** Those with no date come last. */
+export function byDate<Dated extends { date: string | null }>(items: Dated[]): Dated[] {
+  return items.toSorted((a, b) => (a.date ?? "9").localeCompare(b.date ?? "9"));
+}

@@ -3,9 +3,9 @@ import { basename, dirname, parse, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import { InputError } from "../../shared/errors.ts";
 import { type FlightOptions, flightOptionsSchema } from "../../shared/flight.ts";
-import { contentOf, versionOf } from "./fingerprint.ts";
+import { contentOf, imageStamp, versionOf } from "../files/fingerprint.ts";
 import { type FlightRecord, type Frame, type Inspection, newId, type Project } from "./format.ts";
-import { flightStamp, inspectFlight, portablePath } from "./inspection.ts";
+import { inspectFlight, portablePath } from "./inspection.ts";
 import { editProject, readProject } from "./store.ts";
 
 export interface FlightDetails extends FlightOptions {
@@ -154,7 +154,7 @@ export async function loadProject(path: string): Promise<Project> {
   const changes = new Map<string, Partial<FlightRecord>>();
   for (const flight of project.flights) {
     const image = imagePath(project, flight);
-    const stamp = flightStamp(image, flight.parts);
+    const stamp = imageStamp(image, flight.parts);
     const location = locate(project, image);
     if (!existsSync(image) || (stamp === flight.stamp && location.image === flight.image)) continue;
     const key = versionOf(project.folder, image, stamp, flight.options);

@@ -1,4 +1,4 @@
-import { dirname, format, parse, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import type { FlightOptions } from "../../shared/flight.ts";
 import { applyAffine } from "../../shared/frame.ts";
 import { gdal } from "../gdal.ts";
@@ -6,27 +6,15 @@ import { openFlight } from "../imagery/flight.ts";
 import { flatGround, type Grid } from "../imagery/grid.ts";
 import { pixelCount } from "../imagery/window.ts";
 import { place } from "../map/placement.ts";
-import { contentOf, stampOf, versionOf } from "./fingerprint.ts";
+import { contentOf, imageStamp, partsOf, versionOf } from "../files/fingerprint.ts";
 import { flightDate } from "./flight-date.ts";
 import type { Frame, Inspection } from "./format.ts";
 
 /** A flight up to this size fits GDAL's cache, so the map can shrink it as it goes. */
 const MAX_PIXELS_WITHOUT_OVERVIEW = 25e6;
-/** Files that hold no pixels. A GIS adds some of them just by showing the flight. */
-const SIDECAR = /\.(aux\.xml|ovr|wld|\w\ww|tiffw|jpegw|prj)$/i;
 
 export function portablePath(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, "/");
-}
-
-/** Changes when the image, one of its `parts`, or a file that may place it does. */
-export function flightStamp(image: string, parts: string[]): string {
-  const { dir, name, ext } = parse(image);
-  const placing = [".prj", ".wld", `${ext}w`, `${ext.slice(0, 2)}${ext.slice(-1)}w`].map((each) =>
-    format({ dir, name, ext: each }),
-  );
-  const sidecars = [...placing, ...[".aux.xml", ".ovr", ".msk"].map((each) => image + each)];
-  return stampOf([image, ...sidecars, ...parts.map((part) => resolve(dir, part))]);
 }
 
 /** Opens a flight to learn what a project keeps about it. `frames` are those of the project's flights. */
@@ -38,9 +26,9 @@ export async function inspectFlight(
   await using flight = await openFlight(image, options, "display");
   const { dataset, grid, reading, notes } = flight;
   const path = resolve(image);
-  const others = dataset.getFileList().filter((file) => resolve(file) !== path && !SIDECAR.test(file));
+  const others = partsOf(flight);
   const parts = others.map((file) => portablePath(dirname(path), file));
-  const stamp = flightStamp(path, parts);
+  const stamp = imageStamp(path, parts);
   const content = await contentOf([path, ...others]);
   const nodata = dataset.bands.get(1).noDataValue;
   const { frame, placement } = place(grid, frames);

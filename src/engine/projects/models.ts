@@ -7,7 +7,7 @@ import type { ModelInfo } from "../../shared/model.ts";
 import { writeResultFile } from "../files/result.ts";
 import { listModels, readModelFile } from "../segmentation/model-file.ts";
 import type { Model } from "../segmentation/model.ts";
-import { stampOf } from "./fingerprint.ts";
+import { stampOf } from "../files/fingerprint.ts";
 import type { Project } from "./format.ts";
 import { editProject } from "./store.ts";
 

@@ -1,6 +1,5 @@
 import { basename, join, parse } from "node:path";
 import { InputError } from "../../shared/errors.ts";
-import { writeResult } from "../files/result.ts";
 import { type BookSource, joinBook } from "../plots/field-map.ts";
 import { placePlots } from "../plots/placement.ts";
 import { type PlotFile, type PlotFileOptions, readPlots } from "../plots/plot-file.ts";
@@ -71,13 +70,8 @@ export async function storePlots(
     writePlots(join(folder, copyName(name)), plots);
     writeBeside?.(folder);
   };
-  return addEntry(
-    project,
-    "plots",
-    (draft) => writeResult(draft, { overwrite: false }, write),
-    (current, id) => {
-      current.plots = { id, name, count: plots.outlines.length, notes };
-      if (current.fieldBook) current.fieldBook.joins = bookFits;
-    },
-  );
+  return addEntry(project, "plots", write, (current, id) => {
+    current.plots = { id, name, count: plots.outlines.length, notes };
+    if (current.fieldBook) current.fieldBook.joins = bookFits;
+  });
 }

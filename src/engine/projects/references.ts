@@ -6,7 +6,7 @@ import { NO_CLASS } from "../../shared/model.ts";
 import { split, wholeOf } from "../imagery/window.ts";
 import { openReference, type Reference } from "../labels/reference.ts";
 import { overlapNotes, paintedLabels } from "../teaching/reference.ts";
-import { stampOf, versionOf } from "./fingerprint.ts";
+import { stampOf, versionOf, withCompanions } from "../files/fingerprint.ts";
 import { flightNamed, imagePath } from "./flights.ts";
 import type { FlightRecord, Project } from "./format.ts";
 import { portablePath, recordedGrid } from "./inspection.ts";
@@ -29,7 +29,7 @@ export interface FlightLabels {
 function labelsInFile(project: Project, flight: FlightRecord, settings: ReferenceSettings): FlightLabels {
   const path = resolve(project.folder, settings.labels);
   const options = { ...settings, labels: path, area: settings.area && resolve(project.folder, settings.area) };
-  const files = [path, `${path}-wal`, path.replace(/shp$/i, "dbf"), options.area ?? path];
+  const files = [path, ...(options.area ? [options.area] : [])].flatMap(withCompanions);
   return {
     view: { name: basename(path), settings: options },
     version: versionOf(flight.version, settings, stampOf(files)),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { InputError } from "../../shared/errors.ts";
 import type { ResultDetails, ResultView } from "../../shared/project.ts";
 import { traitsVersion } from "../traits/in-project.ts";
-import { versionOf } from "./fingerprint.ts";
+import { versionOf } from "../files/fingerprint.ts";
 import { flightNamed } from "./flights.ts";
 import type { FlightRecord, Project, ResultRecord } from "./format.ts";
 import { modelVersion } from "./models.ts";

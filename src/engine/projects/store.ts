@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
@@ -10,6 +19,7 @@ import { FORMAT_VERSION, ID_PATTERN, newId, type Project, projectSchema } from "
 
 /** An edit takes milliseconds, so a lock that has not been touched for this long belongs to a killed process. */
 const STALE_LOCK_MS = 5000;
+const MARK_PREFIX = ".orthocover-review-";
 
 const flightIds = ({ flights }: Project): string[] => flights.map(({ id }) => id);
 
@@ -83,7 +93,9 @@ export async function editProject(path: string, change: (project: Project) => vo
     });
     try {
       const project = readProject(folder);
+      const before = entriesOf(project);
       change(project);
+      [...before.difference(entriesOf(project))].filter(existsSync).forEach(markForReview);
       writeFileAtomic.sync(file, textOf(project));
       clearUnused(project);
       return project;
@@ -99,19 +111,20 @@ export async function editProject(path: string, change: (project: Project) => vo
 }
 
 /** Lets `write` fill a new entry out of sight, then adds it to the project in one edit, whole or not at all. */
-export async function addEntry<Made>(
+export async function addEntry(
   project: Project,
   shelf: Shelf,
-  write: (folder: string) => Promise<Made>,
-  record: (project: Project, id: string, made: Made) => void,
+  write: (folder: string) => Promise<void>,
+  record: (project: Project, id: string) => void,
 ): Promise<Project> {
   const id = newId();
   const draft = join(project.folder, "cache", `draft-${process.pid}-${id}`);
   try {
-    const made = await write(draft);
+    await writeResult(draft, { overwrite: false }, write);
     return await editProject(project.folder, (current) => {
-      record(current, id, made);
+      record(current, id);
       mkdirSync(join(project.folder, shelf), { recursive: true });
+      markForReview(entryFolder(project, shelf, id));
       renameSync(draft, entryFolder(project, shelf, id));
     });
   } finally {
@@ -119,13 +132,31 @@ export async function addEntry<Made>(
   }
 }
 
+function entriesOf(project: Project): Set<string> {
+  const folders = Object.entries(shelves).flatMap(([shelf, idsOf]) =>
+    idsOf(project).flatMap((id) => (id ? entryFolder(project, shelf as Shelf, id) : [])),
+  );
+  return new Set(folders);
+}
+
+/**
+ * Only marked entries are ever deleted, since a project may share its folder with the user's own `photos` or `results`.
+ * The mark is made before the project's file changes, so it outlasts a kill on either side of that.
+ */
+function markForReview(entry: string): void {
+  writeFileSync(join(dirname(entry), MARK_PREFIX + basename(entry)), "");
+}
+
 function clearUnused(project: Project): void {
-  for (const [shelf, idsOf] of Object.entries(shelves)) {
-    const folder = join(project.folder, shelf);
-    const used = new Set(idsOf(project));
-    const unused = (name: string): boolean => ID_PATTERN.test(name) && !used.has(name);
+  const used = entriesOf(project);
+  for (const shelf of Object.keys(shelves).map((name) => join(project.folder, name))) {
     try {
-      for (const name of readdirSync(folder).filter(unused)) rmSync(join(folder, name), { recursive: true });
+      for (const mark of readdirSync(shelf).filter((name) => name.startsWith(MARK_PREFIX))) {
+        const id = mark.slice(MARK_PREFIX.length);
+        if (ID_PATTERN.test(id) && !used.has(join(shelf, id)))
+          rmSync(join(shelf, id), { recursive: true, force: true });
+        rmSync(join(shelf, mark));
+      }
     } catch {
       // No such shelf yet, or a file that Windows holds open: the next edit tries again.
     }

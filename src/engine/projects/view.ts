@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import type { FlightView, ProjectView } from "../../shared/project.ts";
 import { traitChoices } from "../traits/in-project.ts";
 import { albumViews } from "../photos/albums.ts";
-import { versionOf } from "./fingerprint.ts";
+import { versionOf } from "../files/fingerprint.ts";
+import { byDate } from "./flight-date.ts";
 import { imagePath } from "./flights.ts";
 import type { FlightRecord, Project } from "./format.ts";
 import { modelsOf } from "./models.ts";
@@ -34,17 +35,12 @@ function flightView(project: Project, flight: FlightRecord): FlightView {
   };
 }
 
-/** Those with no date come last. */
-export function flightsByDate({ flights }: Project): FlightRecord[] {
-  return flights.toSorted((a, b) => (a.date ?? "9").localeCompare(b.date ?? "9"));
-}
-
 export function projectView(project: Project): ProjectView {
   const { folder, name, plots, inset, fieldBook, areas } = project;
   return {
     path: folder,
     name,
-    flights: flightsByDate(project).map((flight) => flightView(project, flight)),
+    flights: byDate(project.flights).map((flight) => flightView(project, flight)),
     albums: albumViews(project),
     sown: project.sown,
     plots: plots && { name: plots.name, count: plots.count, notes: plots.notes, version: plotsVersion(project) },

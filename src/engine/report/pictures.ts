@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type CoverClass, rgbOf } from "../../shared/model.ts";
 import { gdal } from "../gdal.ts";
-import type { Block } from "../imagery/picture.ts";
+import { type Block, colourPlanes } from "../imagery/picture.ts";
 import type { Size } from "../imagery/window.ts";
 
 export function sizeWithin({ width, height }: Size, sidePx: number): Size {
@@ -33,8 +33,7 @@ function dataUrl(
 
 /** White where there is no imagery. */
 export function photoUrl(block: Block): string {
-  const { rgb, valid } = block;
-  const planes = [0, 1, 2].map((plane) => valid.map((isValid, at) => (isValid ? rgb[plane * valid.length + at] : 255)));
+  const planes = colourPlanes(block).map((plane) => plane.map((value, at) => (block.valid[at] ? value : 255)));
   return dataUrl("JPEG", block, planes);
 }
 

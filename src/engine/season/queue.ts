@@ -2,19 +2,20 @@ import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { CommandInput, CommandOutput } from "../../shared/commands/index.ts";
 import type { Table } from "../../shared/cover.ts";
-import { flightOptionsSchema } from "../../shared/flight.ts";
+import { InputError } from "../../shared/errors.ts";
+import { type FlightOptions, flightOptionsSchema } from "../../shared/flight.ts";
 import type { Context } from "../commands/handler.ts";
 import { flightNames } from "../cover/flight-names.ts";
 import { stacked } from "../cover/plot-table.ts";
 import { runCover } from "../cover/run.ts";
 import { writeResultFile } from "../files/result.ts";
+import { openFlight } from "../imagery/flight.ts";
 import { imagesIn } from "../photos/folder.ts";
-import { stampOf, versionOf } from "../projects/fingerprint.ts";
-import { flightStamp } from "../projects/inspection.ts";
+import { imageStamp, partsOf, stampOf, versionOf, withCompanions } from "../files/fingerprint.ts";
 import { readModelFile } from "../segmentation/model-file.ts";
 import { writeCsv } from "../tables/write.ts";
 import { traitRequests } from "../traits/requests.ts";
-import { inTurn } from "./in-turn.ts";
+import { inTurn } from "../in-turn.ts";
 
 /** Part of each flight's result, so it is there if and only if all the rest is. */
 const RECEIPT = ".queued.json";
@@ -44,8 +45,23 @@ function settingsVersion(input: CommandInput<"queue">): string {
   const files = Object.values(shaping)
     .flat()
     .filter((value) => typeof value === "string");
-  const parts = files.flatMap((file) => [file, ...["dbf", "prj"].map((end) => file.replace(/(?<=\.)shp$/i, end))]);
-  return versionOf(readModelFile(model).sha256, model, shaping, stampOf(parts.filter((file) => existsSync(file))));
+  return versionOf(
+    readModelFile(model).sha256,
+    model,
+    shaping,
+    stampOf(files.flatMap(withCompanions).filter(existsSync)),
+  );
+}
+
+/** Null for a flight that cannot be read, whose turn will say why. */
+async function flightStamp(image: string, options: FlightOptions): Promise<string | null> {
+  try {
+    await using flight = await openFlight(image, options, "display");
+    return imageStamp(image, partsOf(flight));
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
 }
 
 export async function runQueue(input: CommandInput<"queue">, context: Context): Promise<CommandOutput<"queue">> {
@@ -56,6 +72,8 @@ export async function runQueue(input: CommandInput<"queue">, context: Context): 
   const common = settingsVersion(input);
   const names = flightNames(images);
   const traits = traitRequests(input, images.length);
+  const stamps: (string | null)[] = [];
+  for (const image of images) stamps.push(await flightStamp(image, options));
   // A plots.csv that no queue wrote is the user's own.
   const overwrite = input.overwrite || names.some((name) => receiptIn(join(out, name)));
   const flights: CommandOutput<"queue">["flights"] = [];
@@ -63,7 +81,7 @@ export async function runQueue(input: CommandInput<"queue">, context: Context): 
   const tasks = names.map((name, index) => {
     const image = images[index];
     const folder = join(out, name);
-    const version = versionOf(common, flightStamp(image, []), stampOf(input.surface?.slice(index, index + 1) ?? []));
+    const version = versionOf(common, stamps[index], stampOf(input.surface?.slice(index, index + 1) ?? []));
     const receipt = receiptIn(folder);
     const isDone = receipt?.version === version;
     const run = async (own: Context): Promise<void> => {

@@ -9,8 +9,10 @@ import {
   type PlotSeason,
   type Season,
 } from "../../shared/season/season.ts";
+import { cropIndex } from "../../shared/traits.ts";
 import { spreadOf, sum } from "../evaluation/statistics.ts";
 import { photoSurveys } from "../photos/surveys.ts";
+import { byDate } from "../projects/flight-date.ts";
 import type { Project } from "../projects/format.ts";
 import { summariseCurve } from "./curve.ts";
 import { factorsOf, groupPlots, likeliestFactor } from "./grouping.ts";
@@ -31,8 +33,7 @@ function coverReader(classes: CoverClass[], coverOf: string): (sighting: Sightin
 
 /** Surveys of one date are one visit. */
 function byVisit(surveys: Survey[]): Survey[][] {
-  const ordered = surveys.toSorted((a, b) => (a.date ?? "9").localeCompare(b.date ?? "9"));
-  return [...Map.groupBy(ordered, ({ date, id }) => date ?? id).values()];
+  return [...Map.groupBy(byDate(surveys), ({ date, id }) => date ?? id).values()];
 }
 
 function fullestSighting(surveys: Survey[], plot: number): Sighting | null {
@@ -72,7 +73,7 @@ export async function seasonOf(
   }
 
   const { sown } = project;
-  const coverOf = request.coverOf ?? classes[1].name;
+  const coverOf = request.coverOf ?? classes[cropIndex(classes)].name;
   const coverIn = coverReader(classes, coverOf);
   const together = byVisit(surveyed.surveys);
   const sightings = together.map((surveys) => labels.map((_, plot) => fullestSighting(surveys, plot)));

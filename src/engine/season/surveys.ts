@@ -3,9 +3,9 @@ import type { Table } from "../../shared/cover.ts";
 import type { CoverClass } from "../../shared/model.ts";
 import type { Season } from "../../shared/season/season.ts";
 import { labelsOf } from "../plots/labels.ts";
+import { byDate } from "../projects/flight-date.ts";
 import type { Project, ResultRecord } from "../projects/format.ts";
 import { resultDetails, resultsOf, staleness } from "../projects/results.ts";
-import { flightsByDate } from "../projects/view.ts";
 
 /** What a survey saw of one plot. */
 export interface Sighting {
@@ -75,7 +75,7 @@ export async function flightSurveys(project: Project, model: string): Promise<Su
     surveys: [],
     notes: [],
   };
-  for (const flight of flightsByDate(project)) {
+  for (const flight of byDate(project.flights)) {
     const { id, name, date } = flight;
     const result = resultsOf(project, flight).find((each) => each.model === model);
     const isCurrent = result && staleness(project, result) === null;

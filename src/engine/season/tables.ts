@@ -4,7 +4,8 @@ import type { Spread } from "../../shared/scores.ts";
 import { type ChartOptions, curveChart, groupsToShow, halfWidth, stackedChart } from "../../shared/season/charts.ts";
 import { datedVisits, type Season, visitTitle } from "../../shared/season/season.ts";
 import { tidy } from "../cover/tally.ts";
-import { sideBySide } from "../tables/columns.ts";
+import { aligned } from "../evaluation/text.ts";
+import { withMeasured } from "../tables/columns.ts";
 import { writeCsv, writeXlsx } from "../tables/write.ts";
 import type { Surveyed } from "./surveys.ts";
 
@@ -28,11 +29,7 @@ function plotsTable(season: Season, { attributes, surveys }: Surveyed): Table {
       leftOut(plot),
     ]),
   };
-  const own = sideBySide([attributes], measured.columns);
-  return {
-    columns: [...own.columns, ...measured.columns],
-    rows: measured.rows.map((row, plot) => [...own.rows[plot], ...row]),
-  };
+  return withMeasured([attributes], measured);
 }
 
 const spreadColumns = (name: string): string[] => ["n", "mean", "sd", "se"].map((part) => `${name}_${part}`);
@@ -103,7 +100,5 @@ export function seasonText(season: Season): string {
       ...[...cover, daysToHalf, peakPct, auc].map(number),
     ]),
   ];
-  const widths = lines[0].map((_, column) => lines.reduce((most, line) => Math.max(most, line[column].length), 0));
-  const aligned = lines.map((line) => line.map((text, i) => text[i ? "padStart" : "padEnd"](widths[i])).join("  "));
-  return [`Mean cover of ${season.coverOf} (%), measured with ${season.model}`, ...aligned].join("\n");
+  return [`Mean cover of ${season.coverOf} (%), measured with ${season.model}`, aligned(lines)].join("\n");
 }

@@ -7,7 +7,7 @@ import type { Grid, Ground } from "../imagery/grid.ts";
 import { wholeOutline } from "../layout/adjusting.ts";
 import { areasOn, projectLayout } from "../layout/on-flight.ts";
 import { geometryOf, mapOutline, type Outline, outlineOf } from "../plots/outline.ts";
-import { versionOf } from "../projects/fingerprint.ts";
+import { versionOf } from "../files/fingerprint.ts";
 import type { FlightRecord, Project, ResultRecord } from "../projects/format.ts";
 import { classRasterPath } from "../projects/results.ts";
 import { type CellCounts, type CellGrid, countCells, cutIntoCells, type FieldCells } from "./cells.ts";

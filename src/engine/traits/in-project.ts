@@ -1,8 +1,9 @@
+import { resolve } from "node:path";
 import type { CommandInput } from "../../shared/commands/index.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { CoverClass } from "../../shared/model.ts";
 import { cropIndex, type TraitRequest } from "../../shared/traits.ts";
-import { stampOf, versionOf } from "../projects/fingerprint.ts";
+import { stampOf, versionOf } from "../files/fingerprint.ts";
 import { existingImagePath, flightNamed, imagePath, locate } from "../projects/flights.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import { editProject } from "../projects/store.ts";
@@ -46,23 +47,28 @@ export async function chooseTraits(
   const fileOf = (path: string): ReturnType<typeof locate> | undefined => (path ? locate(project, path) : undefined);
   const apply = (current: Project): void => {
     Object.assign(current.traits, withoutUndefined(forTrial), none && { traits: [] });
-    if (ground !== undefined) current.traits.ground = fileOf(ground);
+    if (ground !== undefined) {
+      const earlier = current.traits.ground && imagePath(current, current.traits.ground);
+      // An offset was found for one ground model, and says nothing of the next.
+      if (earlier && earlier !== resolve(ground)) for (const each of current.flights) delete each.traits?.groundOffset;
+      current.traits.ground = fileOf(ground);
+    }
     if ((surface || ground) && !given.traits && !current.traits.traits?.includes("height"))
       current.traits.traits = [...(current.traits.traits ?? []), "height"];
     if (!flight) return;
     const own = flightNamed(current, flight.id);
     const { surface: earlier, ...settings } = own.traits ?? {};
-    // An offset was found for one surface model, and says nothing of the next.
+    // Nor does it hold for another surface.
     if (surface !== undefined) delete settings.groundOffset;
     own.traits = { ...settings, ...ofFlight, surface: surface === undefined ? earlier : fileOf(surface) };
   };
 
-  const trial = structuredClone(project);
-  apply(trial);
+  const proposed = structuredClone(project);
+  apply(proposed);
   const { checkTraits } = await import("./checking.ts");
-  const affected = trial.flights.filter((each) => (flight ? each.id === flight.id : ground && each.traits?.surface));
+  const affected = proposed.flights.filter((each) => (flight ? each.id === flight.id : ground && each.traits?.surface));
   for (const each of affected)
-    await checkTraits(existingImagePath(trial, each), each.options, traitChoices(trial, each));
+    await checkTraits(existingImagePath(proposed, each), each.options, traitChoices(proposed, each));
   return editProject(project.folder, apply);
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { composeAffine } from "../../shared/frame.ts";
 import { gdal, withGdalErrors } from "../gdal.ts";
 import type { Flight } from "../imagery/flight.ts";
+import { colourPlanes } from "../imagery/picture.ts";
 import { createRaster } from "../imagery/raster.ts";
 import { forEachGap } from "../imagery/validity.ts";
 import { intersect, pixelCount, split, wholeOf, type Window } from "../imagery/window.ts";
@@ -13,7 +14,7 @@ import { burn } from "../plots/spans.ts";
 const MAX_LABEL_BYTES = 80;
 
 /** Safe on any system, and different even where letter case is ignored. The prefix keeps off Windows' device names. */
-export function pictureNames(labels: string[]): string[] {
+function pictureNames(labels: string[]): string[] {
   const taken = new Set<string>();
   return labels.map((label) => {
     const safe = label.normalize().replaceAll(/[^\p{L}\p{M}\p{N}.+-]+/gu, "_");
@@ -59,12 +60,11 @@ export async function writePictures(
 
 async function paint(picture: gdal.Dataset, flight: Flight, window: Window, outline: Outline): Promise<void> {
   for (const piece of split(window, 4096, 512)) {
-    const { rgb, valid } = await flight.read(piece);
-    const count = pixelCount(piece);
-    const alpha = new Uint8Array(count);
+    const block = await flight.read(piece);
+    const alpha = new Uint8Array(pixelCount(piece));
     burn(outline, piece, alpha, 255);
-    forEachGap(valid, (start, end) => alpha.fill(0, start, end));
-    const planes = [0, 1, 2].map((plane) => rgb.subarray(plane * count, (plane + 1) * count));
+    forEachGap(block.valid, (start, end) => alpha.fill(0, start, end));
+    const planes = colourPlanes(block);
     // Programs that ignore transparency must not see the neighbours either.
     forEachGap(alpha, (start, end) => planes.forEach((plane) => plane.fill(0, start, end)));
     for (const [index, plane] of [...planes, alpha].entries())

@@ -17,7 +17,7 @@ export const seasonInput = {
   ...projectInput,
   ...resultModelInput,
   source: z.enum(["flights", "photos"]).optional().describe("What to follow (default: flights, if any is measured)"),
-  coverOf: z.string().optional().describe(`A class, or "${ALL_PLANTS}" (default: the first after the background)`),
+  coverOf: z.string().optional().describe(`A class, or "${ALL_PLANTS}" (default: the crop)`),
   by: z
     .array(z.string())
     .optional()

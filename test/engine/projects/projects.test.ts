@@ -104,6 +104,16 @@ test("a result of the plots alone is never counted for other plots", async () =>
   expect(column((await result()).table, "vegetation_px")).toEqual([100 * 100]);
 });
 
+test("a flight that was measured whole keeps its totals when it is exported beside one of the plots alone", async () => {
+  const { folder, project, measure } = await measuredTrial({ onlyPlots: true });
+  await run("project.add-flight", { project, image: writeFlight(join(folder, "july.tif")) });
+  await measure({ flight: ["july"], onlyPlots: false });
+  await run("project.export", { project, out: join(folder, "out"), polygons: false });
+  const [june, july] = JSON.parse(readFileSync(join(folder, "out", "summary.json"), "utf8")).flights;
+  expect([june.valid_px, july.valid_px]).toEqual([2 * 100 * 100, 400 * 300]);
+  expect(june.notes.join()).toMatch(/nothing outside those is counted/);
+});
+
 test("a changed flight is stale, and one that was only touched or shown in a GIS is not", async () => {
   const { folder, project, image, measure, flight, result } = await measuredTrial();
   utimesSync(image, 1000, 1000);

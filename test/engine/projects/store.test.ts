@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, utimesSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createProject, entryFolder, readProject } from "../../../src/engine/projects/store.ts";
+import { addEntry, createProject, editProject, entryFolder, readProject } from "../../../src/engine/projects/store.ts";
 import { orthocoverJson } from "../../support/cli.ts";
 import { root, scratchFolders } from "../../support/files.ts";
 
@@ -16,9 +16,9 @@ const scratch = scratchFolders();
 /** Adds an entry and counts it in the project's inset, again and again, printing each count once it is saved. */
 function startEditor(folder, times) {
   const script = `
-    import { mkdirSync, writeFileSync } from "node:fs";
+    import { writeFileSync } from "node:fs";
     import { addEntry, readProject } from "${pathToFileURL(join(root, "src/engine/projects/store.ts")).href}";
-    const write = async (draft) => (mkdirSync(draft, { recursive: true }), writeFileSync(draft + "/p.gpkg", "p"));
+    const write = async (entry) => writeFileSync(entry + "/p.gpkg", "p");
     for (let i = 0; i < ${times}; i++) {
       const saved = await addEntry(readProject(process.argv[1]), "plots", write, (project, id) => {
         project.inset++;
@@ -56,6 +56,23 @@ test("after each of fifty kills, the project opens with every finished edit", as
     if (existsSync(lock) && locksLeft++ > 0) utimesSync(lock, 1, 1);
   }
   expect(locksLeft).toBeGreaterThan(1);
+  const { plots } = await editProject(folder, () => {});
+  expect(readdirSync(join(folder, "plots"))).toEqual([plots.id]);
+});
+
+test("a project that is made among the user's own folders deletes only what it wrote", async () => {
+  const folder = scratch();
+  const own = ["photos/202606141030", "results/3fa9c1d20b7e", "plots/202606141030"].map((name) => join(folder, name));
+  for (const path of own) {
+    mkdirSync(path, { recursive: true });
+    writeFileSync(join(path, "mine.txt"), "mine");
+  }
+  const record = (project, id) => (project.plots = { id, name: "p.gpkg", count: 1, notes: [] });
+  const project = await addEntry(await createProject(folder, "p"), "plots", async () => {}, record);
+  expect(readdirSync(join(folder, "plots"))).toHaveLength(2);
+  await editProject(project.folder, (current) => (current.plots = null));
+  expect(readdirSync(join(folder, "plots"))).toEqual(["202606141030"]);
+  for (const path of own) expect(readFileSync(join(path, "mine.txt"), "utf8")).toBe("mine");
 });
 
 test("a project saved in format 1 opens, and its result can be read and exported", async () => {

@@ -1,12 +1,13 @@
 import { readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, test } from "vitest";
+import { gdal } from "../../../src/engine/gdal.ts";
 import { scratchFolders } from "../../support/files.ts";
+import { FIELD_PERCENT, writeField, writeModel } from "../../support/rasters.ts";
 import { COVER, run, seasonProject } from "../../support/season.ts";
 import { csvRecords } from "../../support/tables.ts";
 import { writeFlight, writePlots } from "../../support/trial.ts";
 
-vi.setConfig({ testTimeout: 120_000, hookTimeout: 120_000 });
 const scratch = scratchFolders();
 const model = "canopeo";
 let project;
@@ -82,6 +83,17 @@ test("two flights of one day are one visit, and a flight with no date is in no c
   expect(notes.join()).toMatch(/share a date.*undated has no date/);
 });
 
+test("follows the crop, not the weeds, wherever the model lists it", async () => {
+  const folder = scratch();
+  const own = join(folder, "trial");
+  await run("project.create", { project: own });
+  await run("project.add-flight", { project: own, image: writeField(join(folder, "june.tif")) });
+  const metadata = { class_names: ["soil", "weed", "wheat"] };
+  await run("project.cover", { project: own, model: writeModel(join(folder, "model.onnx"), { metadata }) });
+  const season = await run("project.season", { project: own });
+  expect(season).toMatchObject({ coverOf: "wheat", plots: [{ cover: [FIELD_PERCENT[2]] }] });
+});
+
 test("a project's queue carries on past a flight that is gone, and later measures only that one", async () => {
   const folder = scratch();
   const own = await seasonProject(folder);
@@ -114,4 +126,17 @@ test("`queue` saves what it can, skips it the next time, and notices changed set
   await expect(run("queue", { ...input, inset: 0.25 })).rejects.toThrow(/--overwrite/);
   await run("queue", { ...input, inset: 0.25, overwrite: true });
   expect(percents()).toEqual(["a 0", "b 50", "c 100"]);
+});
+
+test("`queue` notices a change in a file that a flight is made of", async () => {
+  const folder = scratch();
+  const source = writeFlight(join(folder, "source.tif"), { leafAt: (x) => x < 25 });
+  gdal.buildVRT(join(folder, "mosaic.vrt"), [source]).close();
+  const [images, out] = [[join(folder, "mosaic.vrt")], join(folder, "out")];
+  const input = { images, plots: writePlots(folder, [[0, 0, 100, 100]]), out, model, overwrite: true };
+  await run("queue", input);
+  expect((await run("queue", input)).flights[0].state).toBe("skipped");
+  writeFlight(source, { leafAt: (x) => x < 60 });
+  await run("queue", input);
+  expect(csvRecords(join(out, "plots.csv"))[0].vegetation_pct).toBe("60");
 });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { gdal } from "../../../src/engine/gdal.ts";
 import { concat, sub } from "../../../src/networks/operators.ts";
 import { weedClasses } from "../../../src/shared/spraying.ts";
@@ -10,7 +10,6 @@ import { COLOURS, nearestColour, NORTH, SIDE, WEST, writeField, writeModel } fro
 import { run } from "../../support/season.ts";
 import { writePlots } from "../../support/trial.ts";
 
-vi.setConfig({ testTimeout: 120_000 });
 const scratch = scratchFolders();
 const [SOIL, CROP, WEED] = [0, 1, 2];
 const RATES = { rate: 200, unseenRate: 120 };

@@ -1,5 +1,5 @@
-import { InputError, messageOf } from "../../shared/errors.ts";
-import type { Context } from "../commands/handler.ts";
+import { InputError, messageOf } from "../shared/errors.ts";
+import type { Context } from "./commands/handler.ts";
 
 export interface Task {
   name: string;
