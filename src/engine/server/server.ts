@@ -60,6 +60,8 @@ export async function startServer(port: number): Promise<Engine> {
   const token = randomBytes(24).toString("hex");
   const listener = getRequestListener(appFor(token).fetch);
   const server = createServer((request, response) => void listener(request, response)).listen(port, LOOPBACK);
+  // Closing an idle connection races with a busy client's next request, which is then lost.
+  server.keepAliveTimeout = 0;
   await once(server, "listening").catch((error: unknown) => {
     throw new InputError(`Port ${port} cannot be used (${messageOf(error)}). Give another --port, or none.`);
   });

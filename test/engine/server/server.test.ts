@@ -101,3 +101,8 @@ test("a port that is taken is the user's to change", async () => {
   expect(code).toBe(2);
   expect(stderr).toContain("another --port");
 });
+
+test("an idle connection is given no time limit, which could cut off its next request", async () => {
+  const { headers } = await fetch(new URL("api/commands/project.recent", engine.url), { method: "POST", body: "{}" });
+  expect([headers.get("connection"), headers.get("keep-alive")]).toEqual(["keep-alive", null]);
+});
