@@ -5,6 +5,7 @@ import type { benchmarkCommands } from "../../shared/commands/benchmark.ts";
 import type { Settings } from "../benchmark/runs.ts";
 import { aligned, fixed } from "../evaluation/text.ts";
 import { errorCode } from "../files/input.ts";
+import { SUMMARY_FILE } from "../files/result.ts";
 import { readProject } from "../projects/store.ts";
 import type { Context, Handlers } from "./handler.ts";
 
@@ -52,7 +53,7 @@ export const handlers: Handlers<keyof typeof benchmarkCommands> = {
     async run({ project }) {
       const { out } = placesOf(project);
       try {
-        return { standings: standingsOf(JSON.parse(readFileSync(join(out, "summary.json"), "utf8")), out) };
+        return { standings: standingsOf(JSON.parse(readFileSync(join(out, SUMMARY_FILE), "utf8")), out) };
       } catch (error) {
         if (errorCode(error) === "ENOENT") return { standings: null };
         throw error;

@@ -1,4 +1,15 @@
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../shared/errors.ts";
 import { explainWriteFailure, settleFiles } from "./disk.ts";
@@ -8,9 +19,11 @@ export interface ResultOptions {
   overwrite: boolean;
   /** Files that the work reads. They are never replaced. */
   inputs?: readonly string[];
-  /** Names in the folder that the result takes the place of, beyond those it writes. Checked before the work starts. */
+  /** Names in the folder that the result takes the place of, beyond the files it writes. Checked before the work starts. */
   replaces?: readonly string[];
 }
+
+export const SUMMARY_FILE = "summary.json";
 
 const STAGING_PREFIX = ".orthocover-unfinished-";
 
@@ -59,6 +72,23 @@ export function writeResultFile<T>(
   return writeResult(dirname(path), { ...options, replaces: [name] }, (staging) => work(join(staging, name)));
 }
 
+export function writeSummary(folder: string, summary: object): void {
+  writeFileSync(join(folder, SUMMARY_FILE), `${JSON.stringify(summary, null, 2)}\n`);
+}
+
+/**
+ * The names in `folder` that its summary claims, for `replaces`: all of an earlier result goes, so that no file of it
+ * passes for part of the new one. A summary that is absent, damaged or of another kind claims none.
+ */
+export function earlierFiles<Summary>(folder: string, namesIn: (summary: Summary) => string[]): string[] {
+  try {
+    const names = namesIn(JSON.parse(readFileSync(join(folder, SUMMARY_FILE), "utf8")));
+    return names.filter((name) => name === basename(name) && !/^\.*$/.test(name));
+  } catch {
+    return [];
+  }
+}
+
 function checkReplaceable(target: string, names: readonly string[], { overwrite, inputs = [] }: ResultOptions): void {
   const identity = (path: string): string | undefined => {
     const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
@@ -86,8 +116,15 @@ function publish(stage: string, target: string, options: ResultOptions): void {
   const fresh = join(stage, "new");
   if (!existsSync(target)) return renameSync(fresh, target);
   const written = readdirSync(fresh);
-  const folder = written.find((name) => isFolder(join(target, name)) && !isFolder(join(fresh, name)));
-  if (folder) throw new InputError(`${join(target, folder)}: this is a folder. Name a file for the result.`);
+  for (const name of written.filter((each) => isFolder(join(target, each)))) {
+    const path = join(target, name);
+    if (!isFolder(join(fresh, name))) throw new InputError(`${path}: this is a folder. Name a file for the result.`);
+    if (!options.replaces?.includes(name)) {
+      throw new InputError(
+        `${path}: this folder is no part of an earlier result, and would be lost. Write the result somewhere else.`,
+      );
+    }
+  }
   const taken = [...written, ...(options.replaces ?? [])].filter((name) => existsSync(join(target, name)));
   const names = [...new Set([...taken, ...taken.flatMap(sidecarsOf)])];
   checkReplaceable(target, names, options);
@@ -124,7 +161,7 @@ function moveAll(from: string, to: string): void {
 }
 
 function summaryLast(names: string[]): string[] {
-  return names.toSorted((a, b) => Number(a === "summary.json") - Number(b === "summary.json"));
+  return names.toSorted((a, b) => Number(a === SUMMARY_FILE) - Number(b === SUMMARY_FILE));
 }
 
 function clearAbandoned(folder: string): void {

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { writeResult, writeResultFile } from "../../../src/engine/files/result.ts";
+import { earlierFiles, writeResult, writeResultFile, writeSummary } from "../../../src/engine/files/result.ts";
 import { root, scratchFolders } from "../../support/files.ts";
 import { expectRefusal } from "../../support/refusal.ts";
 
@@ -60,6 +60,24 @@ test("a file never takes the place of a folder", async () => {
     /is a folder/,
   );
   expect(contents(folder)).toEqual(resultOf("old"));
+});
+
+test("a folder of the user's own is never replaced, though an earlier result's is", async () => {
+  const folder = scratch();
+  mkdirSync(join(folder, "images"));
+  writeFileSync(join(folder, "images/mine.txt"), "mine");
+  const work = async (staging) => mkdirSync(join(staging, "images"));
+  await expectRefusal(writeResult(folder, { overwrite: true }, work), "images", /would be lost/);
+  expect(contents(join(folder, "images"))).toEqual({ "mine.txt": "mine" });
+  await writeResult(folder, { overwrite: true, replaces: ["images"] }, work);
+  expect(contents(join(folder, "images"))).toEqual({});
+});
+
+test("a summary claims only names in its own folder", () => {
+  const folder = scratch();
+  expect(earlierFiles(folder, ({ files }) => files)).toEqual([]);
+  writeSummary(folder, { files: ["maps", "été.csv", "../a.csv", "..", ".", ""] });
+  expect(earlierFiles(folder, ({ files }) => files)).toEqual(["maps", "été.csv"]);
 });
 
 test("a folder that another run makes meanwhile is replaced in place", async () => {
