@@ -35,7 +35,6 @@ export function needsLabels(show: string): boolean {
 export const referenceSchema = z.object({
   labels: z.string().describe("A class raster, polygons or a LabelMe file; an empty text removes them"),
   ...referenceInput,
-  plotsCrs: z.string().optional().describe("Coordinate system of polygons that name none, such as EPSG:32616"),
 });
 
 export type ReferenceSettings = z.infer<typeof referenceSchema>;

@@ -46,6 +46,8 @@ export function colourClasses(names: readonly string[]): CoverClass[] {
   });
 }
 
+export const isWeedName = (name: string): boolean => /weed|other plant/i.test(name);
+
 export function rgbOf(colour: string): [red: number, green: number, blue: number] {
   const value = parseInt(colour.slice(1), 16);
   return [value >> 16, (value >> 8) & 255, value & 255];

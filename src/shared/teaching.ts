@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { PixelWindow } from "./evaluation.ts";
-import type { CoverClass } from "./model.ts";
+import { type CoverClass, isWeedName } from "./model.ts";
 import type { CurvePoint } from "./training.ts";
 
 /** Beside the project's file. */
@@ -68,6 +68,7 @@ export interface LabelsOverview {
   revision: number;
   /** The first is the background. */
   classes: LabelClass[];
+  /** A flight's test areas include the same ground as those of the other flights. */
   flights: Record<string, { labelled_px: number; testAreas: PixelWindow[] }>;
   /** The newest first. */
   lessons: Lesson[];
@@ -107,10 +108,9 @@ export function labelIndices(
   labelClasses: readonly string[],
   plant: number,
 ): number[] {
-  const WEED = /weed|other plant/i;
   return modelClasses.map((name, index) => {
     const namesake = labelClasses.findIndex((label) => label.toLowerCase() === name.toLowerCase());
-    const weed = WEED.test(name) ? labelClasses.findIndex((label) => WEED.test(label)) : -1;
+    const weed = isWeedName(name) ? labelClasses.findIndex(isWeedName) : -1;
     return [namesake, index === 0 ? 0 : weed].find((found) => found >= 0) ?? plant;
   });
 }

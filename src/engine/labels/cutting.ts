@@ -30,17 +30,20 @@ function classNames(list: ClassList, given: string | undefined): string[] {
 }
 
 /** All of an earlier data set goes, so that none of its tiles passes for one of the new. */
-function earlierFiles(folder: string): string[] {
+function earlierDataset(folder: string): string[] {
   if (!existsSync(join(folder, "classes.txt"))) return [];
   const drawn = filesIn(folder, /\.json$/).filter((path) => existsSync(path.replace(/json$/, "png")));
   return ["images", "masks", ...drawn.flatMap((path) => [basename(path), basename(path).replace(/json$/, "png")])];
 }
 
-/** Writes labelled images, whole or in tiles, as a new data set. Tiles with no label are left out. */
+/**
+ * Writes labelled images, whole or in tiles, as a new data set. Tiles with no label are left out. `source` stands in
+ * for the one that `input` names, and its `inputs` are the files that it reads.
+ */
 export async function writeDataset(
   input: CommandInput<"dataset">,
   context: Context,
-  source?: LabelledSource,
+  source?: LabelledSource & { inputs: string[] },
 ): Promise<DatasetSummary> {
   const { list, items, notes } =
     source ?? (await openLabelled(input.source, { flag: "--labels", path: input.labels }, input));
@@ -48,8 +51,10 @@ export async function writeDataset(
   if (existsSync(input.out) && realpathSync(input.out) === realpathSync(input.source)) {
     throw new InputError(`${input.out}: the result would replace this input. Write the result somewhere else.`);
   }
-  const inputs = [input.source, input.labels, input.area].filter((path) => path !== undefined);
-  const options = { overwrite: input.overwrite, inputs, replaces: ["classes.txt", ...earlierFiles(input.out)] };
+  const inputs = [input.source, input.labels, input.area, ...(source?.inputs ?? [])].filter(
+    (path) => path !== undefined,
+  );
+  const options = { overwrite: input.overwrite, inputs, replaces: ["classes.txt", ...earlierDataset(input.out)] };
   return writeResult(input.out, options, async (folder) => {
     const pixels = new Float64Array(256);
     let images = 0;

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../shared/errors.ts";
 import type { FlightOptions } from "../../shared/flight.ts";
+import { isFolder } from "../files/result.ts";
 import { loadProject } from "../projects/flights.ts";
 import { isProject } from "../projects/store.ts";
 import { projectDataset } from "../teaching/dataset.ts";
@@ -15,7 +16,7 @@ const hasMasks = (folder: string): boolean => existsSync(join(folder, "masks"));
 
 export async function openDataset(path: string, options: FlightOptions = {}): Promise<Dataset> {
   if (isProject(path)) return projectDataset(await loadProject(path));
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(path)) {
     throw new InputError(`${path}: no such folder. A data set is ${FORMS}.`);
   }
   const dataset = hasMasks(path) ? await openMaskFolder(path, options) : openLabelMeFolder(path, options);

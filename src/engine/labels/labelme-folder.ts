@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve, win32 } from "node:path";
 import { InputError } from "../../shared/errors.ts";
@@ -31,10 +31,8 @@ async function openDrawn(
   const file = readLabelMe(path)!;
   await using opened = new AsyncDisposableStack();
   if (!imagePath) {
-    const scratch = opened.adopt(mkdtempSync(join(tmpdir(), "orthocover-")), (made) =>
-      rmSync(made, { recursive: true }),
-    );
-    imagePath = join(scratch, `image of ${basename(path)}`);
+    const scratch = opened.use(mkdtempDisposableSync(join(tmpdir(), "orthocover-")));
+    imagePath = join(scratch.path, `image of ${basename(path)}`);
     writeFileSync(imagePath, file.imageData ?? "", "base64");
   }
   const photo = opened.use(await openFlight(imagePath, options));

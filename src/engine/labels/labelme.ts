@@ -102,6 +102,9 @@ export function readLabelMe(path: string): LabelMeFile | null {
   const skipped: string[] = [];
   for (const drawing of drawings) {
     const [label, shapes] = [drawing.label?.trim(), shapesOf(drawing)];
+    // Two names that cannot be read could pass for one class.
+    if (label?.includes("\uFFFD"))
+      throw new InputError(`${path}: its labels are not UTF-8 text. Save it again with a current LabelMe.`);
     if (label && shapes) drawn.push({ label, shapes });
     else skipped.push(`${drawing.shape_type ?? "polygon"} "${label ?? ""}" of ${drawing.points.length} points`);
   }

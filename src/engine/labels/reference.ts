@@ -14,13 +14,15 @@ import type { ClassList } from "./matching.ts";
 import { classCountOf, classesOfMask, settleWhite } from "./named-mask.ts";
 import { limitedTo, outlinePainter, polygonClasses } from "./polygons.ts";
 
-export type ReferenceOptions = z.infer<z.ZodObject<typeof referenceInput>> & { plotsCrs?: string };
+export type ReferenceOptions = z.infer<z.ZodObject<typeof referenceInput>>;
 
 /** Labels from one file, on the grid of an image. */
 export interface Reference extends Disposable {
   list: ClassList;
   read: LabelReader;
   notes: string[];
+  /** For polygons that do not draw the background: the value that all else is given. */
+  impliedValue?: number;
 }
 
 /** The image that labels belong to, and the classes that they will be compared with. */
@@ -78,6 +80,7 @@ async function fromPolygons(path: string, subject: Subject, options: ReferenceOp
       ? { source: path, names: withRestNamed(names, subject), isDrawn: true }
       : { source: path, names, values: numbers },
     read: async (window) => paint(window),
+    impliedValue: values.includes(outside) ? undefined : outside,
     notes: [
       ...file.notes,
       ...placed.notes,
@@ -102,7 +105,7 @@ export async function openReference(
   options: ReferenceOptions = {},
 ): Promise<Reference> {
   using opened = new DisposableStack();
-  const { list, read, notes } =
+  const { list, read, ...rest } =
     fromLabelMe(path, subject, options) ??
     (VECTOR_ENDING.test(path)
       ? await fromPolygons(path, subject, options)
@@ -110,5 +113,5 @@ export async function openReference(
   const area = options.area && (await readPlots(options.area, { plotsCrs: options.plotsCrs }));
   const limited = area ? limitedTo(placePlots(area, subject.grid, subject.path).outlines, read) : read;
   const kept = opened.move();
-  return { list: { ...list, isReference: true }, read: limited, notes, [Symbol.dispose]: () => kept.dispose() };
+  return { ...rest, list: { ...list, isReference: true }, read: limited, [Symbol.dispose]: () => kept.dispose() };
 }

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { NO_CLASS } from "../../shared/model.ts";
 import { gdal } from "../gdal.ts";
 import type { Grid } from "../imagery/grid.ts";
-import type { Block } from "../imagery/picture.ts";
+import { type Block, colourPlanes } from "../imagery/picture.ts";
 import { createRaster } from "../imagery/raster.ts";
-import { pixelCount, type Size } from "../imagery/window.ts";
+import type { Size } from "../imagery/window.ts";
 import { backgroundOf, IGNORED_LABEL } from "./class-names.ts";
 import { type Patch, patchesOf } from "./outlining.ts";
 
@@ -30,11 +30,7 @@ function png(planes: Uint8Array[], size: Size): Buffer {
   return gdal.vsimem.release(path);
 }
 
-function planesOf(block: Block): Uint8Array[] {
-  const count = pixelCount(block);
-  const colours = [0, 1, 2].map((plane) => block.rgb.subarray(plane * count, (plane + 1) * count));
-  return [...colours, block.valid.map((value) => value && 255)];
-}
+const planesOf = (block: Block): Uint8Array[] => [...colourPlanes(block), block.valid.map((value) => value && 255)];
 
 const photoPng = (block: Block): Buffer => png(planesOf(block).slice(0, block.valid.includes(0) ? 4 : 3), block);
 

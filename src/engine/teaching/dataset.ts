@@ -1,9 +1,10 @@
 import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import type { LabelClass } from "../../shared/teaching.ts";
+import { cropIndex } from "../../shared/traits.ts";
 import { openFlight } from "../imagery/flight.ts";
-import type { Picture } from "../imagery/picture.ts";
-import { grow, intersect, pixelCount, wholeOf, type Window } from "../imagery/window.ts";
+import { colourPlanes, type Picture } from "../imagery/picture.ts";
+import { grow, intersect, wholeOf, type Window } from "../imagery/window.ts";
 import type { Dataset, LabelledImage, LabelReader } from "../labels/labelled.ts";
 import { remapped } from "../labels/matching.ts";
 import { existingImagePath, fileStem } from "../projects/flights.ts";
@@ -29,7 +30,7 @@ export interface FlightPart {
 
 /** A project's labels as they were at one moment: painting can go on while this is used. */
 export class Snapshot {
-  /** The background, and the other classes that have labels. */
+  /** The background, then the crop, then the other classes that have labels. */
   readonly classes: LabelClass[];
   readonly notes: string[];
   readonly #project: Project;
@@ -42,7 +43,10 @@ export class Snapshot {
       lookup: labels.lookup,
       tiles: flights.map((flight) => labels.tiles(flight)),
     }));
-    this.classes = overview.classes.filter((each, index) => index === 0 || each.training_px + each.test_px > 0);
+    const used = overview.classes.filter((each, index) => index === 0 || each.training_px + each.test_px > 0);
+    // A crop that was added by name follows the weeds, but a model's second class is taken for its crop.
+    const leading = [used[0], used[cropIndex(used)] ?? used[0]];
+    this.classes = [...new Set([...leading, ...used])];
     this.notes = overview.notes;
     this.#project = project;
     this.#lookup = lookup.map((index) => (index === NO_CLASS ? index : this.classes.indexOf(overview.classes[index])));
@@ -104,8 +108,8 @@ function withAreasHidden(picture: Picture, areas: Window[]): Picture {
     gsdCm: picture.gsdCm,
     async read(window, size = window) {
       const block = await picture.read(window, size);
-      const [count, scaleX, scaleY] = [pixelCount(size), size.width / window.width, size.height / window.height];
-      const planes = [block.valid, ...[0, 1, 2].map((plane) => block.rgb.subarray(plane * count, (plane + 1) * count))];
+      const [scaleX, scaleY] = [size.width / window.width, size.height / window.height];
+      const planes = [block.valid, ...colourPlanes(block)];
       for (const area of areas) {
         const [x, y] = [Math.floor((area.x - window.x) * scaleX), Math.floor((area.y - window.y) * scaleY)];
         const inBlock = { x, y, width: Math.ceil(area.width * scaleX), height: Math.ceil(area.height * scaleY) };

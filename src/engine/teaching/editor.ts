@@ -93,7 +93,7 @@ export class Editor extends Labels {
     this.#setDocument("classes", JSON.stringify(classes));
   }
 
-  setTestAreas(flight: FlightRecord, areas: Window[]): void {
+  setMarkedAreas(flight: FlightRecord, areas: Window[]): void {
     this.#setDocument(`test areas ${this.#sheetFor(flight)}`, JSON.stringify(areas));
   }
 

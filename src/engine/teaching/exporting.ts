@@ -49,23 +49,20 @@ export async function exportLabels(input: CommandInput<"teach.export">, context:
   const parts = snapshot.partsOf(part);
   if (parts.length === 0)
     throw new InputError(`${project.folder}: it has no ${part === "all" ? "" : `${part} `}labels. Paint some first.`);
+  const inputs = project.flights.map((flight) => imagePath(project, flight));
   if (format === "labelme" || format === "masks") {
     const { classes: names, items, notes } = snapshot.dataset(part);
-    const source = { list: { source: project.folder, names }, items, notes };
+    const source = { list: { source: project.folder, names }, items, notes, inputs };
     await writeDataset({ source: project.folder, out, format, overwrite }, context, source);
   } else {
-    await writeResult(
-      out,
-      { overwrite, inputs: project.flights.map((flight) => imagePath(project, flight)) },
-      async (folder) => {
-        for (const [index, each] of parts.entries()) {
-          context.signal.throwIfAborted();
-          context.progress({ label: `Writing ${each.flight.name}`, fraction: index / parts.length });
-          const stem = join(folder, `${fileStem(each.flight.name)}_labels`);
-          await (format === "raster" ? writeRaster : writePolygons)(stem, each, snapshot.classes);
-        }
-      },
-    );
+    await writeResult(out, { overwrite, inputs }, async (folder) => {
+      for (const [index, each] of parts.entries()) {
+        context.signal.throwIfAborted();
+        context.progress({ label: `Writing ${each.flight.name}`, fraction: index / parts.length });
+        const stem = join(folder, `${fileStem(each.flight.name)}_labels`);
+        await (format === "raster" ? writeRaster : writePolygons)(stem, each, snapshot.classes);
+      }
+    });
   }
   return { out: resolve(out) };
 }

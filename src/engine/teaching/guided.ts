@@ -4,6 +4,7 @@ import { InputError } from "../../shared/errors.ts";
 import type { Point } from "../../shared/frame.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import { labelIndices, type SavedEdit, type Shape } from "../../shared/teaching.ts";
+import { cropIndex } from "../../shared/traits.ts";
 import type { Context } from "../commands/handler.ts";
 import { componentsOf, type Runs } from "../cover/components.ts";
 import { copyShared, grow, intersect, wholeOf, type Window } from "../imagery/window.ts";
@@ -82,7 +83,7 @@ export function paintPlants(input: CommandInput<"teach.paint-plants">): Promise<
 export function acceptMask(input: CommandInput<"teach.accept">): Promise<SavedEdit> {
   return guided(input, null, (guide) => {
     const { labelClasses, maskClasses } = guide;
-    const plant = input.class ? labelClasses.indexOf(classNamed(labelClasses, input.class)) : 1;
+    const plant = input.class ? labelClasses.indexOf(classNamed(labelClasses, input.class)) : cropIndex(labelClasses);
     const indices = labelIndices(
       maskClasses,
       labelClasses.map(({ name }) => name),

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { CommandInput } from "../../shared/commands/index.ts";
@@ -6,6 +6,7 @@ import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import type { SavedEdit } from "../../shared/teaching.ts";
 import type { Context } from "../commands/handler.ts";
+import { isFolder } from "../files/result.ts";
 import type { Flight } from "../imagery/flight.ts";
 import { copyShared, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
 import { isBackground } from "../labels/class-names.ts";
@@ -13,7 +14,7 @@ import { openDataset } from "../labels/dataset.ts";
 import type { LabelReader } from "../labels/labelled.ts";
 import { remapped } from "../labels/matching.ts";
 import { openReference } from "../labels/reference.ts";
-import { contentOf } from "../projects/fingerprint.ts";
+import { contentOf } from "../files/fingerprint.ts";
 import { addFlight, fileStem, flightNamed, flightOfImage, imagePath, loadProject } from "../projects/flights.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import { recordedGrid } from "../projects/inspection.ts";
@@ -29,6 +30,8 @@ interface Imported {
   /** For the values of the tiles. Null if they have only numbers, which then count through the project's classes. */
   names: string[] | null;
   images: { flight: FlightRecord; tiles: PackedTile[] }[];
+  /** Nobody drew this value, so it replaces no label. */
+  impliedValue?: number;
 }
 
 const isBlank = (values: Uint8Array): boolean =>
@@ -63,7 +66,7 @@ async function fromFile(project: Project, input: Input, { signal, progress, warn
     signal.throwIfAborted();
     progress({ label: "Reading the labels", fraction: y / flight.placement.height });
   });
-  return { names: reference.list.names, images: [{ flight, tiles }] };
+  return { names: reference.list.names, images: [{ flight, tiles }], impliedValue: reference.impliedValue };
 }
 
 /** A photo that was only inside its LabelMe file is kept in the project. */
@@ -100,8 +103,8 @@ async function fromFolder(project: Project, input: Input, { signal, progress, wa
 
 /** One edit, whatever it brings. Classes match by name, and those that the project lacks are added. */
 export async function importLabels(input: Input, context: Context): Promise<SavedEdit> {
-  const isFolder = statSync(input.labels, { throwIfNoEntry: false })?.isDirectory();
-  const { names, images } = await (isFolder ? fromFolder : fromFile)(await loadProject(input.project), input, context);
+  const read = isFolder(input.labels) ? fromFolder : fromFile;
+  const { names, images, impliedValue } = await read(await loadProject(input.project), input, context);
   const used = new Set<number>();
   for (const { codes } of images.flatMap(({ tiles }) => tiles)) {
     histogram(unpack(codes)).forEach((pixels, value) => pixels > 0 && value !== NO_CLASS && used.add(value));
@@ -126,6 +129,7 @@ export async function importLabels(input: Input, context: Context): Promise<Save
       editor.paint(
         flight,
         tiles.map((tile) => ({ ...tile, codes: pack(remapped(unpack(tile.codes), codes)) })),
+        impliedValue === undefined ? [] : [codes[impliedValue]],
       );
     }
   });

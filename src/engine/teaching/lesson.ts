@@ -23,7 +23,7 @@ import { readLabels } from "./store.ts";
 const ENOUGH_TO_TELL_PX = 2000;
 
 function checkTeachable({ classes, hasTestLabels }: Snapshot): void {
-  const where = hasTestLabels ? " outside the test areas" : "";
+  const where = hasTestLabels ? " outside the test areas, whose ground is kept out on every date" : "";
   if (classes.length < 2)
     throw new InputError(`No plant is labelled yet. Label some plants, and some ${classes[0].name}.`);
   const lacking = classes.find(({ training_px }) => training_px === 0);

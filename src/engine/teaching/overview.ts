@@ -3,6 +3,7 @@ import { sum } from "../evaluation/statistics.ts";
 import { intersect } from "../imagery/window.ts";
 import type { Project } from "../projects/format.ts";
 import type { Labels } from "./store.ts";
+import { testAreasOf } from "./test-areas.ts";
 import { histogram, keptWithin, unpack } from "./tiles.ts";
 
 export function overviewOf({ flights }: Project, labels: Labels): LabelsOverview {
@@ -11,7 +12,7 @@ export function overviewOf({ flights }: Project, labels: Labels): LabelsOverview
   const ids = new Set(sheets.map((sheet) => sheet?.id));
   const pixelsWhere = (wanted: (count: (typeof counts)[number]) => boolean): number =>
     sum(counts.filter(wanted).map(({ pixels }) => pixels));
-  const testAreas = flights.map((flight) => labels.testAreas(flight));
+  const testAreas = testAreasOf(flights, labels).map((areas) => areas.map(({ window }) => window));
   const tested = flights.flatMap((flight, index) => {
     const areas = testAreas[index];
     return (areas.length > 0 ? labels.tiles(flight) : [])

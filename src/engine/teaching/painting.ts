@@ -7,6 +7,7 @@ import { flightIn } from "../projects/flights.ts";
 import { classNamed } from "./classes.ts";
 import { editLabels, KEEP } from "./editor.ts";
 import { coveredBy } from "./shapes.ts";
+import { testAreasOf } from "./test-areas.ts";
 import { pack } from "./tiles.ts";
 
 const MOST_PIXELS = 250e6;
@@ -29,7 +30,13 @@ export async function markTestArea(input: CommandInput<"teach.test-area">): Prom
   const area = intersect(input.area ?? whole, whole);
   if (!area) throw new InputError(`${flight.name}: that area lies outside the image. Mark one on it.`);
   return editLabels(project, (editor) => {
-    const areas = editor.testAreas(flight);
-    editor.setTestAreas(flight, input.remove ? areas.filter((each) => !intersect(each, area)) : [...areas, area]);
+    const marked = editor.markedAreas(flight);
+    if (!input.remove) return editor.setMarkedAreas(flight, [...marked, area]);
+    const kept = marked.filter((each) => !intersect(each, area));
+    const holding = testAreasOf(project.flights, editor)[project.flights.indexOf(flight)];
+    const other = kept.length === marked.length && holding.find(({ window }) => intersect(window, area));
+    if (other)
+      throw new InputError(`${flight.name}: that test area was marked on "${other.markedOn.name}". Remove it there.`);
+    editor.setMarkedAreas(flight, kept);
   });
 }

@@ -3,7 +3,7 @@ import { parse } from "node:path";
 import { NO_CLASS } from "../../shared/model.ts";
 import { intersect, wholeOf, type Window } from "../imagery/window.ts";
 import type { LabelReader } from "../labels/labelled.ts";
-import { versionOf } from "../projects/fingerprint.ts";
+import { versionOf } from "../files/fingerprint.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import type { FlightLabels } from "../projects/references.ts";
 import { Snapshot } from "./dataset.ts";

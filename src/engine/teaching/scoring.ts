@@ -1,12 +1,24 @@
 import { NO_CLASS } from "../../shared/model.ts";
 import { labelIndices, type ModelScores } from "../../shared/teaching.ts";
+import { cropIndex } from "../../shared/traits.ts";
 import { confusionScores } from "../evaluation/scores.ts";
+import { spreadOf } from "../evaluation/statistics.ts";
 import { emptyCounts } from "../evaluation/tally.ts";
 import { wholeOf } from "../imagery/window.ts";
 import type { Dataset } from "../labels/labelled.ts";
 import type { DeviceOptions } from "../segmentation/device.ts";
 import { loadModel } from "../segmentation/model.ts";
 import { openSegmenter } from "../segmentation/segmenter.ts";
+
+/**
+ * The labels' class for each of a model's. A model that lacks their crop is scored as if its own plants were that crop.
+ * One that has it is wrong where it names a plant that the labels lack, which gets the index after their last.
+ */
+function indicesAmong(labelClasses: string[], modelClasses: string[]): number[] {
+  const crop = cropIndex(labelClasses.map((name) => ({ name })));
+  const indices = labelIndices(modelClasses, labelClasses, labelClasses.length);
+  return indices.includes(crop) ? indices : labelIndices(modelClasses, labelClasses, crop);
+}
 
 /**
  * A model's IoU in the classes of the labels, so that one which lacks a class scores nothing for it, and can be set
@@ -19,12 +31,11 @@ export async function scoreOn(
   onTile?: () => void,
 ): Promise<ModelScores & { labelled_px: number[] }> {
   await using segmenter = await openSegmenter(await loadModel(model), device);
-  const indices = labelIndices(
-    segmenter.model.classes.map(({ name }) => name),
+  const indices = indicesAmong(
     dataset.classes,
-    1,
+    segmenter.model.classes.map(({ name }) => name),
   );
-  const { confusion } = emptyCounts(dataset.classes.length);
+  const { confusion } = emptyCounts(dataset.classes.length + 1);
   for (const item of dataset.items) {
     await using image = await item.open();
     for (const tile of segmenter.tilesOver(image.picture, wholeOf(image.picture))) {
@@ -38,6 +49,7 @@ export async function scoreOn(
       }
     }
   }
-  const { miou, classes } = confusionScores(confusion);
-  return { miou, iou: classes.map(({ iou }) => iou), labelled_px: classes.map(({ reference_px }) => reference_px) };
+  const classes = confusionScores(confusion).classes.slice(0, -1);
+  const iou = classes.map((each) => each.iou);
+  return { miou: spreadOf(iou).mean, iou, labelled_px: classes.map(({ reference_px }) => reference_px) };
 }

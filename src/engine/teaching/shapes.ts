@@ -1,7 +1,8 @@
 import { InputError } from "../../shared/errors.ts";
 import type { Point } from "../../shared/frame.ts";
 import type { Shape } from "../../shared/teaching.ts";
-import { intersect, pixelCount, type Size, wholeOf, type Window } from "../imagery/window.ts";
+import { grow, intersect, pixelCount, type Size, wholeOf, type Window } from "../imagery/window.ts";
+import { boundsOf } from "../plots/outline.ts";
 import { burn } from "../plots/spans.ts";
 import { blank, fillArea, tilesUnder } from "./tiles.ts";
 
@@ -12,13 +13,7 @@ export interface Covered {
   inside: Uint8Array;
 }
 
-function around(points: readonly Point[], marginPx: number): Window {
-  const [[x, width], [y, height]] = [0, 1].map((axis) => {
-    const low = Math.floor(points.reduce((least, point) => Math.min(least, point[axis]), Infinity) - marginPx);
-    return [low, Math.ceil(points.reduce((most, point) => Math.max(most, point[axis]), -Infinity) + marginPx) - low];
-  });
-  return { x, y, width, height };
-}
+const around = (points: Point[], marginPx: number): Window => grow(boundsOf([[points]]), Math.ceil(marginPx));
 
 function sweep(from: Point, to: Point, radius: number, tile: Window, inside: Uint8Array): void {
   const box = intersect(around([from, to], radius), tile);

@@ -17,7 +17,7 @@ import { writeCsv } from "../tables/write.ts";
 import { train } from "../training/train.ts";
 import { scoreOn } from "./scoring.ts";
 
-export type WorkflowInput = Omit<CommandInput<"teach.workflows">, "data">;
+type WorkflowInput = Omit<CommandInput<"teach.workflows">, "data">;
 
 export interface Crop {
   name: string;
@@ -36,7 +36,7 @@ export async function openCrop(path: string): Promise<Crop> {
 }
 
 /** Trainings that follow one another, each scored on test labels. */
-export class Stages {
+class Stages {
   readonly done: WorkflowSummary["stages"] = [];
   readonly folder: string;
   /** The model to start from, as `loadModel` takes it. */
@@ -48,7 +48,7 @@ export class Stages {
 
   constructor(folder: string, trainings: number, input: WorkflowInput, context: Context) {
     this.folder = folder;
-    this.from = input.from && input.project ? modelPath(readProject(input.project), input.from) : input.from;
+    this.from = input.from;
     this.#input = input;
     this.#context = context;
     this.#trainings = trainings;
@@ -92,8 +92,10 @@ export async function runStages(
   const project = input.project ? readProject(input.project) : null;
   await using scratch = await mkdtempDisposable(join(tmpdir(), "orthocover-"));
   const out = resolve(input.out ?? scratch.path);
-  return await writeResult(out, { overwrite: input.overwrite, replaces: ["scores.csv"] }, async (folder) => {
-    const stages = new Stages(folder, trainings, input, context);
+  const from = input.from && project ? modelPath(project, input.from) : input.from;
+  const options = { overwrite: input.overwrite, inputs: from ? [from] : [], replaces: ["scores.csv"] };
+  return await writeResult(out, options, async (folder) => {
+    const stages = new Stages(folder, trainings, { ...input, from }, context);
     await work(stages);
     const rows = stages.done.flatMap(({ stage, model, scores }) =>
       scores.flatMap(({ data, classes, iou, miou }) =>

@@ -87,7 +87,8 @@ export class Labels {
     );
   }
 
-  testAreas(flight: FlightRecord): Window[] {
+  /** The test areas that were marked on this flight. See `testAreasOf` for all that hold on it. */
+  markedAreas(flight: FlightRecord): Window[] {
     return JSON.parse(this.json(`test areas ${this.sheetOf(flight)?.id}`));
   }
 

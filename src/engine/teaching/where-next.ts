@@ -13,6 +13,7 @@ import { openSegmenter } from "../segmentation/segmenter.ts";
 import { bestSuitedModel } from "../training/starting-point.ts";
 import { type Candidate, candidateAt, mostWorthLabelling } from "./candidates.ts";
 import { type Labels, readLabels } from "./store.ts";
+import { type TestArea, testAreasOf } from "./test-areas.ts";
 import { histogram, TILE_PX, unpack } from "./tiles.ts";
 
 /** So that the answer takes seconds on a flight of any size. */
@@ -26,15 +27,14 @@ interface Place {
   isLabelled: boolean;
 }
 
-function placesOn(flight: FlightRecord, labels: Labels): Place[] {
-  const testAreas = labels.testAreas(flight);
+function placesOn(flight: FlightRecord, labels: Labels, testAreas: TestArea[]): Place[] {
   const labelled = labels
     .tiles(flight)
     .filter((tile) => histogram(unpack(tile.codes))[NO_CLASS] < (1 - LABELLED_SHARE) * TILE_PX ** 2);
   const keys = new Set(labelled.map(({ x, y }) => `${x} ${y}`));
   const smallest = Math.min(TILE_PX ** 2, pixelCount(flight.placement)) / 4;
   return [...split(wholeOf(flight.placement), TILE_PX)]
-    .filter((window) => pixelCount(window) >= smallest && !testAreas.some((area) => intersect(area, window)))
+    .filter((window) => pixelCount(window) >= smallest && !testAreas.some((area) => intersect(area.window, window)))
     .map((window) => ({ flight, window, isLabelled: keys.has(`${window.x} ${window.y}`) }));
 }
 
@@ -47,7 +47,9 @@ export async function whereNext(input: CommandInput<"teach.next">, context: Cont
   const project = await loadProject(input.project);
   const flights = input.flight ? [flightNamed(project, input.flight)] : project.flights;
   const { all, model, random } = readLabels(project, (labels) => ({
-    all: flights.flatMap((flight) => placesOn(flight, labels)),
+    all: testAreasOf(project.flights, labels).flatMap((areas, index) =>
+      flights.includes(project.flights[index]) ? placesOn(project.flights[index], labels, areas) : [],
+    ),
     model: input.model ?? labels.lessons[0]?.model ?? bestSuitedModel(labels.classes.map(({ name }) => name)),
     random: new Random(labels.revision),
   }));

@@ -32,7 +32,6 @@ export const datasetCommands = {
         .optional()
         .describe("Names for labels that have only numbers, from 0, such as soil,crop,weed"),
       ...referenceInput,
-      plotsCrs: z.string().optional().describe("Coordinate system of outlines that name none, such as EPSG:32616"),
       ...flightOptionsSchema.shape,
       ...overwriteInput,
     }),

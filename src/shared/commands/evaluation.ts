@@ -18,10 +18,12 @@ const mapInput = {
     .describe("Match, merge or leave out classes: potato=crop, crop+weed=vegetation, stone=ignore, reference:1=weed"),
 };
 
+const plotsCrs = z.string().optional().describe("Coordinate system of outlines that name none, such as EPSG:32616");
+
 const plotInput = {
   plots: z.string().optional().describe("Plot outlines, for a result in each plot"),
   layer: z.string().optional().describe("Layer of the plot file, if it has several"),
-  plotsCrs: z.string().optional().describe("Coordinate system of outlines that name none, such as EPSG:32616"),
+  plotsCrs,
   inset: z.number().min(0).default(0).describe("Border to trim from each plot, in metres"),
   fieldBook: z
     .string()
@@ -45,6 +47,7 @@ export const referenceInput = {
       "What 255 is in a mask of only 0 and 255 (default: unlabelled in `score`, else the second of two classes)",
     ),
   area: z.string().optional().describe("Outline of the part that was labelled; the rest is left out"),
+  plotsCrs,
 };
 
 const scoringInput = {

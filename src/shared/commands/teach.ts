@@ -100,7 +100,7 @@ export const teachCommands = {
       guide: guide.describe("The model whose mask it is"),
       class: className
         .optional()
-        .describe("The class of plants that have no namesake in the labels (default: the second)"),
+        .describe("The class of plants that have no namesake in the labels (default: the crop)"),
     },
     "preview",
   ),
@@ -113,7 +113,7 @@ export const teachCommands = {
     remove: z.boolean().default(false).describe("Remove it; it must have no labels"),
   }),
   "teach.test-area": editCommand(
-    "Mark an area whose labels are for scoring only: training never sees it",
+    "Mark an area whose labels are for scoring only: training never sees that ground, on any date",
     `potatoes --flight june --area '{"x":0,"y":0,"width":640,"height":640}'`,
     {
       ...flightInput,
@@ -133,7 +133,6 @@ export const teachCommands = {
       flight: flightInput.flight.optional().describe("The flight that a file of labels belongs to"),
       labels: z.string().describe("The file, or a data set, whose photos join the project"),
       ...referenceInput,
-      plotsCrs: z.string().optional().describe("Coordinate system of polygons that name none, such as EPSG:32616"),
     },
     "job",
   ),

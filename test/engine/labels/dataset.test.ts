@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { gdal } from "../../../src/engine/gdal.ts";
 import { copyShared, split, wholeOf } from "../../../src/engine/imagery/window.ts";
@@ -152,6 +152,12 @@ describe("LabelMe folders", () => {
   test("a skipped shape is counted and named", async () => {
     const { notes } = await openDataset(drawnFolder([box("crop", 1), { ...box("weed", 1), shape_type: "cuboid" }]));
     expect(notes.join()).toMatch(/skipped 1 shape\(s\): cuboid "weed"/);
+  });
+
+  test("labels that are not UTF-8 are refused, since two could pass for one", async () => {
+    const path = join(drawnFolder([box("blé", 1), box("blè", 2)]), "labels.json");
+    writeFileSync(path, readFileSync(path, "utf8"), "latin1");
+    await expect(openDataset(dirname(path))).rejects.toThrow(/labels\.json: its labels are not UTF-8/);
   });
 
   test("refuses a missing image, or one of another size", async () => {

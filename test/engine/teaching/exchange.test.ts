@@ -3,7 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { decodeModel } from "../../../src/networks/onnx.ts";
 import { noSharedData, scratchFolders, sharedData } from "../../support/files.ts";
+import { withAttributes } from "../../support/masks.ts";
 import { box, command, labelsIn, projectToLabel } from "../../support/teaching.ts";
+import { writePlantSet } from "../../support/training.ts";
+import { writePlots } from "../../support/trial.ts";
 
 const scratch = scratchFolders();
 
@@ -45,6 +48,21 @@ test("an export of the training part holds nothing of a test area", async () => 
   await from.teach("export", { format: "masks", part: "training", out });
   await to.teach("import", { labels: out });
   expect(await to.counts()).toEqual({ soil: 0, crop: 0, weed: 0, thistle: 25 });
+});
+
+test("the soil around imported polygons replaces no painted label", async () => {
+  const { on, counts } = await projectToLabel(scratch());
+  await on("paint", { shape: box(0, 0, 20, 10), class: "weed" });
+  await on("import", { labels: withAttributes(writePlots(scratch(), [[10, 0, 110, 100]]), [{ class: "crop" }]) });
+  expect(await counts()).toEqual({ soil: 400 * 300 - 10_100, crop: 10_000, weed: 100 });
+});
+
+test("an export never replaces the photos that were labelled", async () => {
+  const [project, labels] = [join(scratch(), "project"), writePlantSet(scratch())];
+  await command("project.create", { project });
+  await command("teach.import", { project, labels });
+  const exporting = command("teach.export", { project, format: "masks", out: labels, overwrite: true });
+  await expect(exporting).rejects.toThrow(/images: the result would replace this input/);
 });
 
 test.skipIf(noSharedData)("a folder of LabelMe files joins a project as photos", async () => {

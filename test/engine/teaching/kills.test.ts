@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -64,6 +64,8 @@ test.skipIf(process.platform === "win32")(
       process.kill(-Number(engine.child.pid), "SIGKILL");
       await once(engine.child, "exit");
       expect(await editing, "only the kill may end the editing").toBeInstanceOf(TypeError);
+      // Waiting for a dead process's lock to go stale would leave the next kill nothing to interrupt.
+      if (existsSync(join(project, ".lock"))) utimesSync(join(project, ".lock"), 0, 0);
 
       const view = await command("project.show", { project });
       const found = await labelsIn(project);

@@ -151,6 +151,8 @@ test("a transfer scores both crops after each stage, and ends with a model of bo
   ]);
   expect(readFileSync(join(out, "scores.csv"), "utf8").trim().split("\n")).toHaveLength(1 + 3 * 2 * 3);
   expect(readFileSync(stages[2].model, "latin1")).toContain('["soil","crop","weed","thistle"]');
+  const again = { ...crops, ...QUICK, steps: 1, from: stages[2].model, out, overwrite: true };
+  await expect(command("teach.transfer", again)).rejects.toThrow("would replace this input");
 });
 
 test("the three workflows join a project, and each has learnt", { timeout: 400_000 }, async () => {
