@@ -45,26 +45,31 @@ function valueFrom(type: z.ZodType, text: string): unknown {
   return structured.some((kind) => type instanceof kind) ? jsonFrom(text) : text;
 }
 
-/** A list grows each time its flag is given. Numbers and choices may also be joined by commas; paths may hold them. */
+/** Numbers and choices may be joined by commas; paths may hold them. */
+const isJoinable = (element: unknown): boolean => element instanceof z.ZodNumber || element instanceof z.ZodEnum;
+
+/** A list grows each time its flag is given. */
 function parserFor(type: z.ZodType): (text: string, earlier: unknown) => unknown {
   if (!(type instanceof z.ZodArray)) return (text) => valueFrom(type, text);
   const element = type.element as z.ZodType;
-  const joinable = element instanceof z.ZodNumber || element instanceof z.ZodEnum;
   return (text, earlier) => [
     ...(Array.isArray(earlier) ? earlier : []),
-    ...(joinable ? text.split(",") : [text]).map((piece) => valueFrom(element, piece)),
+    ...(isJoinable(element) ? text.split(",") : [text]).map((piece) => valueFrom(element, piece)),
   ];
 }
 
-function helpFor({ type, description, fallback }: Field): string {
+function helpFor({ type, description, required, fallback }: Field): string {
   const single = type instanceof z.ZodArray ? type.element : type;
   const shown = Array.isArray(fallback) ? fallback.join(",") : fallback;
+  const [, text = description, ownDefault] = /^(.*) \((default: .*)\)$/.exec(description) ?? [];
   const remarks = [
     single instanceof z.ZodEnum && single.options.join(", "),
-    type instanceof z.ZodArray && "repeats",
+    type instanceof z.ZodArray && (isJoinable(single) ? "separated by commas" : "repeats"),
     (typeof shown === "number" || (typeof shown === "string" && shown !== "")) && `default: ${shown}`,
+    ownDefault,
+    required && "required",
   ].filter(Boolean);
-  return remarks.length > 0 ? `${description} (${remarks.join("; ")})` : description;
+  return remarks.length > 0 ? `${text} (${remarks.join("; ")})` : text;
 }
 
 export function optionFor(key: string, schema: z.ZodType): Option {
@@ -75,8 +80,7 @@ export function optionFor(key: string, schema: z.ZodType): Option {
     return new Option(`--no-${dashed(key)}`, negated);
   }
   const placeholder = field.type instanceof z.ZodNumber ? "number" : "value";
-  const help = helpFor(field) + (field.required ? " (required)" : "");
-  return new Option(`--${dashed(key)} <${placeholder}>`, help).argParser(parserFor(field.type));
+  return new Option(`--${dashed(key)} <${placeholder}>`, helpFor(field)).argParser(parserFor(field.type));
 }
 
 export function argumentFor(key: string, schema: z.ZodType): Argument {

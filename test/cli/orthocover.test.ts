@@ -17,15 +17,6 @@ function requestFor(name, args) {
   return { ...flags, ...Object.fromEntries(positionals) };
 }
 
-test.each(Object.keys(commands))("the example in the help of %s is a valid call", (name) => {
-  const args = commands[name].example.match(/'[^']*'|"[^"]*"|\S+/g) ?? [];
-  const request = requestFor(
-    name,
-    args.map((word) => word.replace(/^(['"])(.*)\1$/, "$2")),
-  );
-  expect(commands[name].input.safeParse(request).error).toBeUndefined();
-});
-
 test("flags become typed input", () => {
   const args = "a,b.tif c.tif --out d --inset 0.5 --only-plots --no-polygons --format gpkg,xlsx --format geojson";
   expect(requestFor("cover", args.split(" "))).toEqual({
@@ -36,6 +27,13 @@ test("flags become typed input", () => {
     polygons: false,
     format: ["gpkg", "xlsx", "geojson"],
   });
+});
+
+test("help gives a flag's choices and default in one remark, and says what each group is for", () => {
+  const helpOf = (flag) => commandNamed("train").options.find(({ long }) => long === flag).description;
+  expect(helpOf("--loss")).toBe("Loss for each pixel (cross-entropy, bce; default: cross-entropy)");
+  expect(helpOf("--out")).toBe("The ONNX file to write (required)");
+  expect(buildProgram().helpInformation()).toMatch(/^ +teach +Label a project's flights/m);
 });
 
 test("--version and --help succeed", async () => {

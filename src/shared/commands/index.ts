@@ -15,20 +15,31 @@ import { trainingCommands } from "./training.ts";
 /** The command table. A name with a dot, such as `project.create`, is `orthocover project create`. */
 export const commands = {
   ...coverCommands,
-  ...evaluationCommands,
-  ...trainingCommands,
-  ...teachCommands,
-  ...benchmarkCommands,
-  ...datasetCommands,
+  ...serveCommands,
   ...projectCommands,
-  ...comparingCommands,
   ...gridCommands,
   ...seasonCommands,
   ...reportCommands,
-  ...serveCommands,
+  ...evaluationCommands,
+  ...comparingCommands,
+  ...teachCommands,
+  ...trainingCommands,
+  ...datasetCommands,
+  ...benchmarkCommands,
 };
 
 export type CommandName = keyof typeof commands;
+
+type GroupOf<Name> = Name extends `${infer Group}.${string}` ? Group : never;
+
+/** What the help says of the commands that share a first word. */
+export const groupSummaries: Record<GroupOf<CommandName>, string> = {
+  project: "Keep a trial's flights, plots, models and results in a project, as the window does",
+  outliers: "Review the worst tiles of an evaluation",
+  check: "Check a class raster at random points, to give its cover an interval",
+  teach: "Label a project's flights, and fine-tune a model on them",
+};
+
 /** What a caller sends: defaults may be left out. */
 export type CommandRequest<Name extends CommandName> = z.input<(typeof commands)[Name]["input"]>;
 /** What a handler receives. */
