@@ -1,4 +1,5 @@
-import { type CoverClass, NO_CLASS, rgbOf } from "./model.ts";
+import { type CoverClass, NO_CLASS } from "./model.ts";
+import { rampColour } from "./ramp.ts";
 
 /** A prediction and its reference over one window, in the same classes. */
 export interface Compared {
@@ -57,13 +58,7 @@ export function residualMap({ predicted, reference, probabilities }: Compared, t
 }
 
 function ramp(stops: string[], names: string[]): CoverClass[] {
-  const rgb = stops.map(rgbOf);
-  return names.map((name, index) => {
-    const position = (index / (names.length - 1)) * (stops.length - 1);
-    const [from, to] = [rgb[Math.floor(position)], rgb[Math.ceil(position)]];
-    const mixed = from.map((value, band) => Math.round(value + (position % 1) * (to[band] - value)));
-    return { name, colour: `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}` };
-  });
+  return names.map((name, index) => ({ name, colour: rampColour(index / (names.length - 1), stops) }));
 }
 
 export function signedResidualLegend(palette: Palette): CoverClass[] {

@@ -3,11 +3,12 @@ import { rgbOf } from "./model.ts";
 /** Viridis, by van der Walt and Smith (CC0): even in lightness, and the same order to colour-blind eyes. */
 export const RAMP = ["#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#fde725"];
 
-/** The ramp's colour at a share of its length, from 0 to 1. */
-export function rampColour(share: number): string {
-  const place = Math.max(0, Math.min(1, share)) * (RAMP.length - 1);
-  const [from, to] = [Math.floor(place), Math.ceil(place)].map((stop) => rgbOf(RAMP[stop]));
-  return `rgb(${from.map((value, band) => Math.round(value + (to[band] - value) * (place % 1))).join()})`;
+/** The colour at a share of a ramp's length, from 0 to 1, as `#rrggbb`. */
+export function rampColour(share: number, stops: string[] = RAMP): string {
+  const place = Math.max(0, Math.min(1, share)) * (stops.length - 1);
+  const [from, to] = [Math.floor(place), Math.ceil(place)].map((stop) => rgbOf(stops[stop]));
+  const mixed = from.map((value, band) => Math.round(value + (to[band] - value) * (place % 1)));
+  return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 }
 
 export type Range = [low: number, high: number];

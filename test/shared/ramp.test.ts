@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { rangeOf } from "../../src/shared/ramp.ts";
+import { rampColour, rangeOf } from "../../src/shared/ramp.ts";
 
 test.each([
   [
@@ -21,4 +21,11 @@ test.each([
 
 test("plots that were not seen have no ramp", () => {
   expect(rangeOf([null, null])).toBeNull();
+});
+
+test("a colour lies between its stops, and stays at the last beyond them", () => {
+  expect([0.25, 2].map((share) => rampColour(share, ["#000000", "#14ff00", "#ffffff"]))).toEqual([
+    "#0a8000",
+    "#ffffff",
+  ]);
 });

@@ -10,8 +10,8 @@ import { type Flight, openFlight } from "../imagery/flight.ts";
 import { intersect, pixelCount, split, wholeOf, type Window } from "../imagery/window.ts";
 import { stemOf } from "../labels/folders.ts";
 import { classListOf, type Matching, matchClasses, remapped } from "../labels/matching.ts";
-import { boundsOf, type Outline } from "../plots/outline.ts";
-import { sideBySide } from "../tables/columns.ts";
+import { boundsOf, boxOutline, type Outline } from "../plots/outline.ts";
+import { withMeasured } from "../tables/columns.ts";
 import { writeCsv } from "../tables/write.ts";
 import { blockSizeFor, type Contender, loadModels, openContenders } from "./contenders.ts";
 import { disagreement, MapFiles } from "./map-files.ts";
@@ -94,14 +94,7 @@ function comparisonTable(ranked: ComparedPlot[], attributes: Table, labels: stri
       ),
     })),
   );
-  const described = sideBySide(
-    [{ ...attributes, rows: ranked.map(({ index }) => attributes.rows[index]) }],
-    measured.columns,
-  );
-  return {
-    columns: [...described.columns, ...measured.columns],
-    rows: measured.rows.map((row, at) => [...described.rows[at], ...row]),
-  };
+  return withMeasured([{ ...attributes, rows: ranked.map(({ index }) => attributes.rows[index]) }], measured);
 }
 
 async function drawScatters(folder: string, plots: ComparedPlot[], labels: string[], classes: string[]): Promise<void> {
@@ -133,23 +126,12 @@ export async function compareModels(
     const [folder, name] = [staging!, stemOf(image)];
     await using opened = new AsyncDisposableStack();
     const flight = opened.use(await openFlight(image, settings));
-    const { grid, width, height } = flight;
+    const { grid } = flight;
     const common = matchClasses(models.map(classListOf), settings.map);
     for (const note of [...flight.notes, ...common.notes]) notes.add(note);
     const trial = ownTrial ?? (await readTrial(settings, [name], notes));
-    const frame: Outline = [
-      [
-        [
-          [0, 0],
-          [width, 0],
-          [width, height],
-          [0, height],
-          [0, 0],
-        ],
-      ],
-    ];
     const placed = trial.plotsOn(grid, image);
-    const plots = placed.length ? placed : [{ name, outline: frame }];
+    const plots = placed.length ? placed : [{ name, outline: boxOutline(wholeOf(grid)) }];
     const contenders = await openContenders(models, { ...settings, warn: context.warn }, opened);
     for (const contender of contenders) await contender.timeOn(flight);
 

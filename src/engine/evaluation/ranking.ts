@@ -4,6 +4,7 @@ import { type Matching, matchClasses } from "../labels/matching.ts";
 import { type Pairing, pairedTests } from "./paired-tests.ts";
 import type { Scored } from "./score-tables.ts";
 import { confusionScores } from "./scores.ts";
+import { emptyCounts } from "./tally.ts";
 
 /** The classes on which all the models can be set side by side. */
 export function commonClasses(all: { model: string; names: string[] }[]): Matching {
@@ -16,7 +17,7 @@ export function mergedScores(
   lookup: Uint8Array,
   classCount: number,
 ): ReturnType<typeof confusionScores> {
-  const merged = Array.from({ length: classCount }, () => Array.from({ length: classCount }, () => 0));
+  const merged = emptyCounts(classCount).confusion;
   confusion.forEach((row, from) =>
     row.forEach((pixels, to) => {
       if (lookup[from] !== NO_CLASS && lookup[to] !== NO_CLASS) merged[lookup[from]][lookup[to]] += pixels;

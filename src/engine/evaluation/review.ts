@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../shared/errors.ts";
 import { type Outlier, type Review, type Sample, type Verdict, verdicts } from "../../shared/evaluation.ts";
+import { windowSchema } from "../../shared/teaching.ts";
 import { pixelCount } from "../imagery/window.ts";
 import { writeCsv } from "../tables/write.ts";
 import { readKept, writeKept } from "./kept.ts";
@@ -17,7 +18,7 @@ const outliersSchema = z.array(
     id: z.int(),
     model: z.string(),
     image: z.string(),
-    window: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }),
+    window: windowSchema,
     class: z.string(),
     missed_px: z.int(),
     false_px: z.int(),

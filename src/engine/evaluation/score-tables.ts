@@ -3,7 +3,7 @@ import type { Cell, Table } from "../../shared/cover.ts";
 import type { Assessment, Sample } from "../../shared/evaluation.ts";
 import { classScoreNames, overallScoreNames, type Scores } from "../../shared/scores.ts";
 import { stacked } from "../cover/plot-table.ts";
-import { sideBySide } from "../tables/columns.ts";
+import { withMeasured } from "../tables/columns.ts";
 import { writeCsv } from "../tables/write.ts";
 import type { Scoreboard } from "./assessment.ts";
 
@@ -33,12 +33,8 @@ function scoreColumns(scores: Scores): Row {
 
 function sampleTable(model: string, samples: Sample[]): Table {
   const places = tableOfRows(samples.map(({ image, window }) => ({ model, image, ...window })));
-  const scores = tableOfRows(samples.map(scoreColumns));
-  const { columns, rows } = sideBySide(
-    [places, tableOfRows(samples.map(({ attributes }) => attributes))],
-    scores.columns,
-  );
-  return { columns: [...columns, ...scores.columns], rows: rows.map((row, index) => [...row, ...scores.rows[index]]) };
+  const described = tableOfRows(samples.map(({ attributes }) => attributes));
+  return withMeasured([places, described], tableOfRows(samples.map(scoreColumns)));
 }
 
 /** A row for each score: pooled, and its mean and SD over the samples. */

@@ -2,6 +2,7 @@ import type { Cell, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { Grid } from "../imagery/grid.ts";
 import { joinFieldBook } from "../plots/field-book.ts";
+import { labelsOf } from "../plots/labels.ts";
 import { insetOutlines, placePlots } from "../plots/placement.ts";
 import { readPlots } from "../plots/plot-file.ts";
 import { sideBySide } from "../tables/columns.ts";
@@ -33,7 +34,7 @@ export async function readTrial(settings: TrialSettings, imageNames: string[], n
   for (const note of [...(plots?.notes ?? []), ...(book?.notes ?? [])]) notes.add(note);
   const attributesOf = (index: number): Record<string, Cell> =>
     Object.fromEntries(table.columns.map((name, column) => [name, table.rows[index][column]]));
-  const nameColumn = table.columns.findIndex((name) => /^(plot|plot_?id|id|name)$/i.test(name));
+  const names = labelsOf(own);
   return {
     table,
     attributesOf: (index) => (plots ? {} : attributesOf(index)),
@@ -42,7 +43,7 @@ export async function readTrial(settings: TrialSettings, imageNames: string[], n
       const placed = placePlots(plots, grid, imagePath);
       for (const note of placed.notes) notes.add(note);
       return insetOutlines(placed.outlines, settings.inset, grid, imagePath).map((outline, index) => ({
-        name: String(table.rows[index][nameColumn] ?? index + 1),
+        name: names[index],
         attributes: attributesOf(index),
         outline,
       }));

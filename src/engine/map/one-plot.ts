@@ -1,6 +1,5 @@
 import type { PlotComparison } from "../../shared/comparing.ts";
 import { InputError } from "../../shared/errors.ts";
-import { NO_CLASS } from "../../shared/model.ts";
 import { comparePlots } from "../evaluation/compare.ts";
 import { Contender } from "../evaluation/contenders.ts";
 import { confusionScores } from "../evaluation/scores.ts";
@@ -9,7 +8,7 @@ import { Tally } from "../evaluation/tally.ts";
 import type { Picture } from "../imagery/picture.ts";
 import { intersect, split, wholeOf, type Window } from "../imagery/window.ts";
 import { type Matching, remapped } from "../labels/matching.ts";
-import { outlinePainter } from "../labels/polygons.ts";
+import { limitedTo } from "../labels/polygons.ts";
 import type { Reference } from "../labels/reference.ts";
 import { projectLayout } from "../layout/on-flight.ts";
 import { boundsOf, type Outline } from "../plots/outline.ts";
@@ -53,18 +52,14 @@ async function scoresIn(
 ): Promise<ReturnType<typeof confusionScores>[]> {
   const { names, lookups, labels } = matchLabels(subject, runs, reference);
   const bounds = intersect(boundsOf(outline), wholeOf(runs[0].picture));
-  const outside = outlinePainter([outline], [0], NO_CLASS);
   if (!bounds) return [];
   return Promise.all(
     runs.map(async (run, index) => {
+      const inPlot = limitedTo([outline], labels[index]);
       using tally = new Tally(bounds, names.length);
       for (const window of split(bounds, BLOCK_PX)) {
-        const [labelled, { classes }] = await Promise.all([
-          labels[index](window),
-          segmentKept(run, window, { signal }),
-        ]);
-        const inPlot = outside(window).map((value, at) => value | labelled[at]);
-        tally.add(window, { predicted: remapped(classes, lookups[index]), reference: inPlot }, null);
+        const [labelled, { classes }] = await Promise.all([inPlot(window), segmentKept(run, window, { signal })]);
+        tally.add(window, { predicted: remapped(classes, lookups[index]), reference: labelled }, null);
       }
       return confusionScores(tally.finish().confusion);
     }),

@@ -1,4 +1,5 @@
 import { type Affine, applyAffine, composeAffine, type Placement, type Point } from "../../shared/frame.ts";
+import { frameAt } from "../../shared/layout/plane.ts";
 import { linearise } from "../imagery/affine.ts";
 import { type Crs, isOnEarth, localGroundCrs, pointConverter, wgs84 } from "../imagery/crs.ts";
 import type { Grid } from "../imagery/grid.ts";
@@ -35,8 +36,7 @@ export function place(grid: Grid, frames: Frame[]): { frame: Frame | null; place
   const groundFromPixel = fromPixelTo(localGroundCrs(near?.origin ?? here));
   const rowAngle = Math.atan2(groundFromPixel[4], groundFromPixel[1]);
   const frame = near ?? { origin: here, turn: Math.abs(rowAngle) < MAX_TURN ? -rowAngle : 0 };
-  const [cos, sin] = [Math.cos(frame.turn), Math.sin(frame.turn)];
-  const frameFromPixel = composeAffine([0, cos, -sin, 0, sin, cos], groundFromPixel);
+  const frameFromPixel = composeAffine(frameAt([0, 0], frame.turn), groundFromPixel);
   return { frame, placement: { ...known, frameFromPixel, earthFromPixel } };
 }
 

@@ -8,6 +8,7 @@ import {
   TILE_SIZE_PX,
   type TileId,
 } from "../../shared/frame.ts";
+import { determinant } from "../imagery/affine.ts";
 import { intersect, type Size, wholeOf, type Window } from "../imagery/window.ts";
 
 /** What to read of a flight for one tile. Every layer is drawn from the same, so they line up to the pixel. */
@@ -22,8 +23,7 @@ export interface Sampling {
 /** Null where the tile is off the flight. */
 export function samplingFor(placement: Placement, tile: TileId): Sampling | null {
   const pixelFromTile = composeAffine(invertAffine(placement.frameFromPixel), frameFromTilePixel(tile));
-  const [, a, b, , c, d] = pixelFromTile;
-  const stepPx = Math.sqrt(Math.abs(a * d - b * c));
+  const stepPx = Math.sqrt(Math.abs(determinant(pixelFromTile)));
   const reduction = 2 ** Math.max(0, Math.floor(Math.log2(stepPx) + 0.25));
   const window = intersect(boundsOf(pixelFromTile, reduction), wholeOf(placement));
   if (!window) return null;

@@ -1,5 +1,5 @@
 import { gdal } from "../gdal.ts";
-import type { Block, Picture } from "../imagery/picture.ts";
+import { type Block, colourPlanes, type Picture } from "../imagery/picture.ts";
 import { intersect, pixelCount, type Size, wholeOf, type Window } from "../imagery/window.ts";
 import { copyNearest } from "./sampling.ts";
 
@@ -37,10 +37,7 @@ function emptyBlock({ width, height }: Size): Block {
   return { width, height, rgb: new Uint8Array(3 * width * height), valid: new Uint8Array(width * height) };
 }
 
-/** Red, green, blue and validity. */
-function planesOf({ rgb, valid }: Block): Uint8Array[] {
-  return [...[0, 1, 2].map((plane) => rgb.subarray(plane * valid.length, (plane + 1) * valid.length)), valid];
-}
+const planesOf = (block: Block): Uint8Array[] => [...colourPlanes(block), block.valid];
 
 async function sampleLattice(flight: Picture, count: number): Promise<Block> {
   const spacing = Math.sqrt(pixelCount(flight) / count);

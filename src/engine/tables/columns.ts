@@ -32,3 +32,12 @@ export function sideBySide(tables: Table[], reserved: readonly string[] = []): T
     rows: (tables[0]?.rows ?? []).map((_, row) => kept.map(({ cells }) => cells[row])),
   };
 }
+
+/** Attributes, then what was measured, which keeps its names where they clash. */
+export function withMeasured(attributes: Table[], measured: Table): Table {
+  const { columns, rows } = sideBySide(attributes, measured.columns);
+  return {
+    columns: [...columns, ...measured.columns],
+    rows: measured.rows.map((row, index) => [...rows[index], ...row]),
+  };
+}

@@ -1,5 +1,4 @@
-import { type Affine, applyAffine, composeAffine, type Placement, type Point } from "../frame.ts";
-import { invertAffine } from "../frame.ts";
+import { type Affine, applyAffine, composeAffine, invertAffine, type Placement, type Point } from "../frame.ts";
 import type { Polygon } from "../polygons.ts";
 
 export const IDENTITY: Affine = [0, 1, 0, 0, 0, 1];
