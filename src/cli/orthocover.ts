@@ -1,9 +1,14 @@
 #!/usr/bin/env node
+import { enableCompileCache } from "node:module";
+import { join } from "node:path";
 import { CommanderError } from "commander";
+import { userFolder } from "../engine/installation.ts";
 import { InputError } from "../shared/errors.ts";
-import { buildProgram } from "./program.ts";
 
 const BAD_INPUT = 2;
+
+enableCompileCache(join(userFolder("cache"), "compiled"));
+const { buildProgram } = await import("./program.ts");
 
 try {
   await buildProgram().parseAsync();

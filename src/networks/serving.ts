@@ -1,6 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { GraphProtoSchema, type ModelProto, TensorProto_DataType as DataType } from "onnx-buf";
 import { Graph, type Tensor } from "./graph.ts";
+import { closingSoftmax } from "./logits.ts";
 import { modelOf } from "./onnx.ts";
 import { add, cast, concat, div, gather, greater, mul, sigmoid, softmax, sub, transpose, where } from "./operators.ts";
 
@@ -11,6 +12,8 @@ export interface Intake {
   channelsLast: boolean;
   /** How many images it must be given at once. The one tile is repeated. */
   batch: number;
+  /** Whether it takes any number of images at once, and treats each as it would alone. */
+  takesStacks?: boolean;
   /** For each channel, on the scale from 0 to 1. */
   standardisation: { mean: number[]; std: number[] } | null;
 }
@@ -28,7 +31,7 @@ export interface Outlet {
   threshold: number;
 }
 
-/** The name of a served model's input: bytes, as 1×3×H×W. */
+/** The name of a served model's input: bytes, as N×3×H×W. N is 1 unless the network takes stacks. */
 export const RGB_INPUT = "orthocover/rgb";
 export const RAW_OUTPUT = "orthocover/raw";
 export const CLASSES_OUTPUT = "orthocover/classes";
@@ -109,12 +112,12 @@ function classesOf(raw: Tensor, outlet: Outlet): Tensor {
   return cast(winner, "uint8");
 }
 
-function wrap(network: ModelProto, intake: Intake, outputName: string, finish: (raw: Tensor) => void): ModelProto {
+function wrap(network: ModelProto, intake: Intake, finish: (read: (name: string) => Tensor) => void): ModelProto {
   const before = new Graph("orthocover/before");
-  const bytes = before.input(RGB_INPUT, [1, 3, "height", "width"], "uint8");
+  const bytes = before.input(RGB_INPUT, [intake.takesStacks ? "tiles" : 1, 3, "height", "width"], "uint8");
   before.output(intake.name, intakeOf(div(cast(bytes, "float"), 255), intake));
   const after = new Graph("orthocover/after");
-  finish(firstOfBatch(after.input(outputName, []), intake));
+  finish((name) => firstOfBatch(after.input(name, []), intake));
   const [head, body, tail] = [modelOf(before), network, modelOf(after)].map(
     ({ graph }) => graph ?? create(GraphProtoSchema),
   );
@@ -140,9 +143,10 @@ export function isConstant(graph: { initializer: { name: string }[] }, name: str
 
 /** Bytes in, and the network's own output as floats, to find out what it means. */
 export function probingModel(network: ModelProto, intake: Intake, outputName: string): ModelProto {
-  return wrap(network, intake, outputName, (raw) =>
-    raw.graph.output(RAW_OUTPUT, raw.graph.op("Cast", [raw], { to: DataType.FLOAT })),
-  );
+  return wrap(network, intake, (read) => {
+    const raw = read(outputName);
+    raw.graph.output(RAW_OUTPUT, raw.graph.op("Cast", [raw], { to: DataType.FLOAT }));
+  });
 }
 
 /** Bytes in and classes out, so that no float of any pixel passes through JavaScript. */
@@ -152,8 +156,14 @@ export function servedModel(
   outlet: Outlet,
   withProbabilities: boolean,
 ): ModelProto {
-  return wrap(network, intake, outlet.name, (raw) => {
-    raw.graph.output(CLASSES_OUTPUT, classesOf(raw, outlet));
-    if (withProbabilities) raw.graph.output(PROBABILITIES_OUTPUT, probabilitiesOf(raw, outlet));
+  const { graph = create(GraphProtoSchema) } = network;
+  // Enlarging blends neighbours, which gives other classes before a softmax than after it.
+  const mayBeSoftmax = outlet.values === "probabilities" && outlet.channels > 1 && !outlet.enlargement;
+  const closing = mayBeSoftmax ? closingSoftmax(graph, outlet.name) : null;
+  const node = graph.node.filter((each) => withProbabilities || !closing?.nodes.includes(each));
+  return wrap({ ...network, graph: { ...graph, node } }, intake, (read) => {
+    const scores = read(closing?.logits ?? outlet.name);
+    scores.graph.output(CLASSES_OUTPUT, classesOf(scores, outlet));
+    if (withProbabilities) scores.graph.output(PROBABILITIES_OUTPUT, probabilitiesOf(read(outlet.name), outlet));
   });
 }

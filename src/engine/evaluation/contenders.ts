@@ -3,17 +3,13 @@ import { InputError } from "../../shared/errors.ts";
 import type { ModelTiming } from "../../shared/evaluation.ts";
 import type { Block, Picture } from "../imagery/picture.ts";
 import { pixelCount, type Size, type Window } from "../imagery/window.ts";
+import type { SegmenterOptions } from "../segmentation/inference.ts";
 import { loadModel, type Model } from "../segmentation/model.ts";
-import {
-  openSegmenter,
-  type Segmentation,
-  type Segmenter,
-  type SegmenterOptions,
-  type SegmentOptions,
-} from "../segmentation/segmenter.ts";
+import { openSegmenter, type Segmentation, type Segmenter, type SegmentOptions } from "../segmentation/segmenter.ts";
 import { coreSize } from "../segmentation/tiling.ts";
 import { fileSafeNames } from "./map-files.ts";
 import { TILE_PX } from "./scorer.ts";
+import { median } from "./statistics.ts";
 
 const TIMED_RUNS = 3;
 
@@ -68,7 +64,7 @@ export class Contender {
       await this.segmenter.segment(middle);
       times.push(performance.now() - started);
     }
-    this.#msPerTile = (times.slice(1).sort((a, b) => a - b)[TIMED_RUNS >> 1] * TILE_PX ** 2) / pixelCount(middle);
+    this.#msPerTile = (median(times.slice(1)) * TILE_PX ** 2) / pixelCount(middle);
   }
 
   get timing(): ModelTiming {

@@ -1,4 +1,4 @@
-import { InputError } from "../../shared/errors.ts";
+import { NeedsAnswer } from "../../shared/question.ts";
 import type { Reading } from "../../shared/flight.ts";
 
 type Brightness = Pick<Reading, "scale" | "gamma">;
@@ -29,7 +29,10 @@ export function findBrightness(path: string, sample: BrightnessSample): Brightne
   const { median, top } = quantiles(sample.visible);
   // Resampled floats overshoot at glints.
   const scale = SCALES.find((candidate) => top <= candidate * (sample.isFloat ? 2 : 1)) ?? sample.givenScale;
-  if (!scale) throw new InputError(`${path}: its values reach ${top}. Give the value that is white with --scale.`);
+  if (!scale)
+    throw new NeedsAnswer(`${path}: its values reach ${top}. Give the value that is white with --scale.`, {
+      option: "scale",
+    });
   const isReflectance = sample.isMultispectral && scale !== 255 && (scale === 4095 || median < scale / 4);
   if (!isReflectance) return { scale, gamma: 1 };
   // Cameras' software stores fractions, 10,000ths or 32,768ths. A closed canopy is dark, but its infrared tells which.

@@ -1,5 +1,6 @@
 import type { FlightOptions } from "../../shared/flight.ts";
 import { InputError } from "../../shared/errors.ts";
+import { NeedsAnswer } from "../../shared/question.ts";
 import { type Affine, applyAffine, type Point } from "../../shared/frame.ts";
 import type { gdal } from "../gdal.ts";
 import { determinant, linearise } from "./affine.ts";
@@ -71,8 +72,9 @@ function groundOf({ width, height }: Size, mapFromPixel: Affine, crs: Crs, path:
       pixelAreaM2: (x, y) => areaM2 + perColumn * (x - centreX) + perRow * (y - centreY),
     };
   } catch {
-    throw new InputError(
+    throw new NeedsAnswer(
       `${path}: its coordinates lie outside its coordinate system. Name the right one with --crs, such as EPSG:32616.`,
+      { option: "crs" },
     );
   }
 }

@@ -1,9 +1,9 @@
 import { writeResultFile } from "../files/result.ts";
 import { gdal } from "../gdal.ts";
-import type { Picture } from "./picture.ts";
+import { colourPlanes, type Picture } from "./picture.ts";
 import { createRaster, overviewFactors } from "./raster.ts";
 import type { Flight } from "./flight.ts";
-import { pixelCount, type Size, split, wholeOf, type Window } from "./window.ts";
+import { type Size, split, wholeOf, type Window } from "./window.ts";
 
 const REDUCTION = 4;
 
@@ -33,10 +33,11 @@ export function buildOverview(
         signal?.throwIfAborted();
         progress?.(window.y / flight.height);
         const part = reduce(window);
-        const { rgb, valid } = await flight.read(window, part);
-        const count = pixelCount(part);
-        const planes = [0, 1, 2].map((plane) => rgb.subarray(plane * count, (plane + 1) * count));
-        for (const [index, plane] of [...planes, valid.map((value) => (value ? 255 : 0))].entries()) {
+        const block = await flight.read(window, part);
+        for (const [index, plane] of [
+          ...colourPlanes(block),
+          block.valid.map((value) => (value ? 255 : 0)),
+        ].entries()) {
           await bands[index].pixels.writeAsync(part.x, part.y, part.width, part.height, plane);
         }
         await copy.flushAsync();

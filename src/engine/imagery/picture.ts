@@ -7,6 +7,10 @@ export interface Block extends Size {
   valid: Uint8Array;
 }
 
+export function colourPlanes({ rgb, valid }: Pick<Block, "rgb" | "valid">): Uint8Array[] {
+  return [0, 1, 2].map((plane) => rgb.subarray(plane * valid.length, (plane + 1) * valid.length));
+}
+
 /** Anything that can be segmented: a flight read through GDAL, or plain arrays. */
 export interface Picture extends Size {
   /** The side of a pixel on the ground, if known. */

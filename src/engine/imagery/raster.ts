@@ -22,13 +22,14 @@ const driverBySignature: [RegExp, string][] = [
 ];
 
 /** Opens a user's raster read-only, upright if it is a photo, or says why it cannot be. */
-export function openRaster(path: string, openOptions: string[] = []): gdal.Dataset {
+export function openRaster(path: string, openOptions: string[] = [], { onEveryCore = false } = {}): gdal.Dataset {
   const file = inputFile(path);
   const driverName = checkedDriver(file, path, new Set());
   let dataset: gdal.Dataset;
   try {
     const driver = gdal.drivers.get(driverName);
-    dataset = driver.open(file, "r", openOptions);
+    const threads = onEveryCore && driverName === "GTiff" ? ["NUM_THREADS=ALL_CPUS"] : [];
+    dataset = driver.open(file, "r", [...openOptions, ...threads]);
     if (driverName === "JPEG" && !dataset.geoTransform && Number(dataset.getMetadata().EXIF_Orientation) > 1) {
       dataset.close();
       dataset = driver.open(file, "r", [...openOptions, "APPLY_ORIENTATION=YES"]);

@@ -55,3 +55,15 @@ export function copyShared(from: Pixels, fromWindow: Window, to: Pixels, toWindo
     }
   }
 }
+
+export function blankLike<Data extends Pixels>(data: Data, length: number): Data {
+  return (data instanceof Uint8Array ? new Uint8Array(length) : new Float32Array(length)) as Data;
+}
+
+/** The planes of `data`, which holds `from`, over `to`: zero where `from` does not reach. No copy if they are the same. */
+export function cut<Data extends Pixels>(data: Data, from: Window, to: Window): Data {
+  if (from.x === to.x && from.y === to.y && from.width === to.width && from.height === to.height) return data;
+  const part = blankLike(data, (data.length / pixelCount(from)) * pixelCount(to));
+  copyShared(data, from, part, to);
+  return part;
+}

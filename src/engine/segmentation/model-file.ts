@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { ModelProto } from "onnx-buf";
@@ -76,7 +76,7 @@ export function readModelFile(name: string): ModelFile {
     throw new InputError(`${name}: a model may be 2 GB at most. Use a smaller one.`);
   const bytes = readFileSync(path);
   const proto = decode(bytes, name);
-  return { name, path, sha256: sha256Of(bytes), proto, metadata: parseMetadata(proto, name), output: setting };
+  return { name, path, sha256: hash("sha256", bytes), proto, metadata: parseMetadata(proto, name), output: setting };
 }
 
 function ruleFile(name: string, stem: string, setting: string | undefined): ModelFile {
@@ -86,11 +86,7 @@ function ruleFile(name: string, stem: string, setting: string | undefined): Mode
   }
   const proto = modelOf(ruleGraph(rule, setting === undefined ? undefined : Number(setting)));
   const metadata = { description: rule.description, class_names: [["soil", "vegetation"]] };
-  return { name, path: null, sha256: sha256Of(encodeModel(proto)), proto, metadata };
-}
-
-function sha256Of(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex");
+  return { name, path: null, sha256: hash("sha256", encodeModel(proto)), proto, metadata };
 }
 
 function decode(bytes: Buffer, name: string): ModelProto {

@@ -11,6 +11,7 @@ import { type Intake, isConstant, type Outlet } from "../../networks/serving.ts"
 import { InputError } from "../../shared/errors.ts";
 import { colourClasses, type CoverClass } from "../../shared/model.ts";
 import type { Size } from "../imagery/window.ts";
+import { recordIn } from "../training/record.ts";
 import { MAX_TILE_PX, type ModelFile, readModelFile } from "./model-file.ts";
 import { type Behaviour, probe } from "./probe.ts";
 import type { Tiling } from "./tiling.ts";
@@ -90,7 +91,8 @@ function checkOperatorSet({ name, proto }: ModelFile, oldest: bigint): void {
   }
 }
 
-function intakeOf({ name, metadata }: ModelFile, inputs: ValueInfoProto[]): { intake: Intake; fixed: Partial<Size> } {
+function intakeOf(file: ModelFile, inputs: ValueInfoProto[]): { intake: Intake; fixed: Partial<Size> } {
+  const { name, metadata } = file;
   const type = inputs[0]?.type?.value;
   const tensor = type?.case === "tensorType" ? type.value : undefined;
   const dims = tensor?.shape?.dim.map(({ value }) =>
@@ -122,6 +124,8 @@ function intakeOf({ name, metadata }: ModelFile, inputs: ValueInfoProto[]): { in
       type: tensor.elemType,
       channelsLast,
       batch,
+      // Another program's network may mix the images of a batch.
+      takesStacks: dims?.[0] === undefined && recordIn(file) !== null,
       standardisation: mean && std ? { mean, std } : null,
     },
     fixed: channelsLast ? { height: a, width: b } : { height: b, width: c },

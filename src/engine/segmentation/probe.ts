@@ -36,6 +36,10 @@ export function probePicture({ width, height }: Size): Values<Uint8Array> {
   return { data: new Uint8Array(rgb.buffer), dims: [1, 3, height, width] };
 }
 
+function blackPicture({ width, height }: Size): Values<Uint8Array> {
+  return { data: new Uint8Array(3 * width * height), dims: [1, 3, height, width] };
+}
+
 export interface Behaviour {
   outlet: Outlet;
   /** Pixels that the output lacks on each side. */
@@ -52,10 +56,10 @@ export async function probe(
   fixed: Partial<Size>,
 ): Promise<Behaviour> {
   let session: Session | undefined;
-  const run = async (side: number): Promise<Values & { input: Size }> => {
+  const run = async (side: number, draw = probePicture): Promise<Values & { input: Size }> => {
     session ??= await openSession(encodeModel(probingModel(file.proto, intake, outputName)), "cpu");
     const input = { width: fixed.width ?? side, height: fixed.height ?? side };
-    const { data, dims } = (await session.run({ [RGB_INPUT]: probePicture(input) }))[RAW_OUTPUT];
+    const { data, dims } = (await session.run({ [RGB_INPUT]: draw(input) }))[RAW_OUTPUT];
     return { data, dims, input };
   };
   try {
@@ -76,7 +80,7 @@ export async function probe(
       !(fixed.width && fixed.height);
       multiple *= 2
     ) {
-      const other = await run(base + multiple).then(
+      const other = await run(base + multiple, blackPicture).then(
         ({ dims, input }) => formOf(dims, input),
         () => undefined,
       );

@@ -1,19 +1,18 @@
-import { availableParallelism } from "node:os";
 import { THRESHOLD_INPUT } from "../../networks/colour-rules.ts";
-import { encodeModel } from "../../networks/onnx.ts";
-import { CLASSES_OUTPUT, PROBABILITIES_OUTPUT, RGB_INPUT, servedModel } from "../../networks/serving.ts";
-import { InputError, messageOf } from "../../shared/errors.ts";
+import { CLASSES_OUTPUT, PROBABILITIES_OUTPUT, RGB_INPUT } from "../../networks/serving.ts";
+import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
-import type { Picture } from "../imagery/picture.ts";
+import type { Block, Picture } from "../imagery/picture.ts";
 import { forEachGap } from "../imagery/validity.ts";
-import { copyShared, grow, pixelCount, type Size, wholeOf, type Window } from "../imagery/window.ts";
+import { blankLike, copyShared, cut, grow, pixelCount, wholeOf, type Window } from "../imagery/window.ts";
 import { overlapped } from "../overlapped.ts";
-import { chooseProvider, type DeviceOptions } from "./device.ts";
+import { chooseProvider } from "./device.ts";
+import { Inference, type SegmenterOptions } from "./inference.ts";
 import type { Model } from "./model.ts";
 import { excessGreenThreshold } from "./otsu.ts";
-import { openSession, type Provider, type Session, type Values } from "./runtime.ts";
-import { MAX_PROCESSES, openSessionPool } from "./session-pool.ts";
-import { type Tile, tilesOver } from "./tiling.ts";
+import type { Provider, Values } from "./runtime.ts";
+import { readerOf } from "./tile-rows.ts";
+import { coreSize, isResampled, type Tile, tilesOver } from "./tiling.ts";
 
 export interface Segmentation {
   /** `NO_CLASS` where there is no imagery. */
@@ -31,17 +30,9 @@ export interface SegmentOptions {
   signal?: AbortSignal;
 }
 
-export interface SegmenterOptions extends DeviceOptions {
-  warn?: (message: string) => void;
-  /** Whether whole pictures will be segmented, so that a large one repays starting a process for each core. */
-  inBulk?: boolean;
-}
-
-/** Tiles being read while one is in the network. */
-const TILES_AT_ONCE = Math.max(4, Math.min(availableParallelism(), MAX_PROCESSES));
-const MIN_POOLED_PIXELS = 20e6;
-/** A large network keeps ONNX Runtime's own threads busy, and copies of it could fill the memory. */
-const MAX_POOLED_MODEL_BYTES = 10e6;
+/** Of the tiles that are being read, or wait for the network: enough to fill eight processes or a GPU. */
+const PIXELS_AT_ONCE = 2048 ** 2;
+const FEWEST_TILES_AT_ONCE = 4;
 
 export async function openSegmenter(model: Model, options: SegmenterOptions = {}): Promise<Segmenter> {
   return new Segmenter(model, await chooseProvider(model, options), options);
@@ -49,19 +40,16 @@ export async function openSegmenter(model: Model, options: SegmenterOptions = {}
 
 export class Segmenter implements AsyncDisposable {
   readonly model: Model;
-  #provider: Provider;
-  readonly #options: SegmenterOptions;
-  readonly #sessions = new Map<string, Promise<Session>>();
+  readonly #inference: Inference;
   readonly #thresholds = new WeakMap<Picture, Promise<number>>();
 
   constructor(model: Model, provider: Provider, options: SegmenterOptions) {
     this.model = model;
-    this.#provider = provider;
-    this.#options = options;
+    this.#inference = new Inference(model, provider, options);
   }
 
   get provider(): Provider {
-    return this.#provider;
+    return this.#inference.provider;
   }
 
   tilesOver(picture: Picture, window: Window): Tile[] {
@@ -84,9 +72,11 @@ export class Segmenter implements AsyncDisposable {
       ? new Float32Array(classes.length * this.model.classes.length)
       : undefined;
     const tiles = this.tilesOver(picture, window).filter(({ core }) => options.wanted?.(core) ?? true);
-    for await (const [tile, done] of overlapped(tiles, TILES_AT_ONCE, (each) =>
-      options.coreOf ? options.coreOf(each) : this.segmentTile(picture, each, options),
-    )) {
+    const read = readerOf(picture, tiles);
+    const { coreOf = (tile) => this.segmentTile(picture, tile, options, read) } = options;
+    const fitting = PIXELS_AT_ONCE / pixelCount(coreSize(this.model.tiling, picture.gsdCm));
+    const atOnce = options.coreOf ? FEWEST_TILES_AT_ONCE : Math.max(FEWEST_TILES_AT_ONCE, fitting);
+    for await (const [tile, done] of overlapped(tiles, atOnce, coreOf)) {
       copyShared(done.classes, tile.core, classes, window);
       if (probabilities && done.probabilities) copyShared(done.probabilities, tile.core, probabilities, window);
     }
@@ -94,12 +84,16 @@ export class Segmenter implements AsyncDisposable {
   }
 
   /** Gives the tile's core. */
-  async segmentTile(picture: Picture, tile: Tile, options: SegmentOptions = {}): Promise<Segmentation> {
+  async segmentTile(
+    picture: Picture,
+    tile: Tile,
+    options: SegmentOptions = {},
+    read: (tile: Tile) => Promise<Block> = readerOf(picture, [tile]),
+  ): Promise<Segmentation> {
     options.signal?.throwIfAborted();
     const { core, source, input, filled } = tile;
-    const block = await picture.read(source, filled);
-    const isResampled = filled.width !== source.width || filled.height !== source.height;
-    const valid = isResampled ? (await picture.read(core)).valid : cut(block.valid, source, core);
+    const block = await read(tile);
+    const valid = isResampled(tile) ? (await picture.read(core)).valid : cut(block.valid, source, core);
     if (!valid.some(Boolean)) return { classes: valid.fill(NO_CLASS) };
 
     const inputs: Record<string, Values> = {
@@ -107,7 +101,7 @@ export class Segmenter implements AsyncDisposable {
     };
     if (this.model.needsThreshold)
       inputs[THRESHOLD_INPUT] = { data: Float32Array.of(await this.thresholdFor(picture)), dims: [] };
-    const outputs = await this.#run(inputs, options.probabilities ?? false, picture);
+    const outputs = await this.#inference.run(inputs, picture, options.probabilities ?? false);
     const output = grow(wholeOf(input), -this.model.tiling.cropPx);
     if (outputs[CLASSES_OUTPUT].data.length !== pixelCount(output)) {
       throw new InputError(
@@ -115,7 +109,7 @@ export class Segmenter implements AsyncDisposable {
       );
     }
     const coreOf = <Data extends Values["data"]>(data: Data): Data =>
-      isResampled
+      isResampled(tile)
         ? resampledCore(data, output, tile)
         : cut(data, output, { ...core, x: core.x - source.x + filled.x, y: core.y - source.y + filled.y });
     const classes = coreOf(outputs[CLASSES_OUTPUT].data as Uint8Array);
@@ -133,54 +127,13 @@ export class Segmenter implements AsyncDisposable {
     return threshold;
   }
 
-  async #run(
-    inputs: Record<string, Values>,
-    withProbabilities: boolean,
-    picture: Size,
-  ): Promise<Record<string, Values>> {
-    const provider = this.#provider;
-    const { inBulk, threads = availableParallelism() } = this.#options;
-    const { proto, intake, outlet, path } = this.model;
-    const isLong = inBulk && path !== null && pixelCount(picture) >= MIN_POOLED_PIXELS;
-    const open = (): Promise<Session> => {
-      const bytes = encodeModel(servedModel(proto, intake, outlet, withProbabilities));
-      const suitsPool = isLong && provider === "cpu" && threads > 1 && bytes.length <= MAX_POOLED_MODEL_BYTES;
-      return suitsPool ? openSessionPool(bytes, threads) : openSession(bytes, provider, threads);
-    };
-    const key = [provider, withProbabilities, isLong].join();
-    const session = this.#sessions.get(key) ?? open();
-    this.#sessions.set(key, session);
-    try {
-      return await (await session).run(inputs);
-    } catch (error) {
-      if (provider === "cpu") throw error;
-      if (this.#provider !== "cpu")
-        this.#options.warn?.(`The GPU failed (${messageOf(error)}), so the CPU takes over.`);
-      this.#provider = "cpu";
-      return this.#run(inputs, withProbabilities, picture);
-    }
-  }
-
-  async close(): Promise<void> {
-    await Promise.allSettled([...this.#sessions.values()].map(async (session) => (await session).release()));
-    this.#sessions.clear();
+  close(): Promise<void> {
+    return this.#inference.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
-}
-
-function blankLike<Data extends Values["data"]>(data: Data, length: number): Data {
-  return (data instanceof Uint8Array ? new Uint8Array(length) : new Float32Array(length)) as Data;
-}
-
-/** The planes of `data`, which holds `from`, over `to`: zero where `from` does not reach. */
-function cut<Data extends Values["data"]>(data: Data, from: Window, to: Window): Data {
-  if (from.x === to.x && from.y === to.y && from.width === to.width && from.height === to.height) return data;
-  const part = blankLike(data, (data.length / pixelCount(from)) * pixelCount(to));
-  copyShared(data, from, part, to);
-  return part;
 }
 
 /** Gives each pixel of the core the value of the model's pixel that holds its centre. */

@@ -1,8 +1,12 @@
-import { Replica } from "../training/replicas.ts";
+import pLimit from "p-limit";
+import { Runner } from "./runner.ts";
 import type { Session } from "./runtime.ts";
 
 /** Each process holds a copy of the network and of a tile's features, some 150 MB for a small one. */
-export const MAX_PROCESSES = 8;
+const MAX_PROCESSES = 8;
+/** One to run and one at hand, so that a process never waits for this thread. */
+const TILES_EACH = 2;
+const SLOT = "tiles";
 
 /**
  * One session that runs tiles side by side, in a process for each core. ONNX Runtime's own threads share a small
@@ -10,27 +14,15 @@ export const MAX_PROCESSES = 8;
  */
 export async function openSessionPool(model: Uint8Array, cores: number): Promise<Session> {
   const count = Math.min(cores, MAX_PROCESSES);
-  const replicas = Array.from({ length: count }, () => new Replica());
-  const release = async (): Promise<void> => replicas.forEach((replica) => replica[Symbol.dispose]());
+  const runners = Array.from({ length: count }, () => new Runner());
+  const release = async (): Promise<void> => runners.forEach((runner) => runner[Symbol.dispose]());
   try {
-    await Promise.all(replicas.map((replica) => replica.open("predict", model, "cpu", Math.floor(cores / count))));
+    await Promise.all(runners.map((runner) => runner.open(SLOT, model, "cpu", Math.floor(cores / count))));
   } catch (error) {
     await release();
     throw error;
   }
-  const idle = [...replicas];
-  const waiting: ((replica: Replica) => void)[] = [];
-  return {
-    run: async (inputs) => {
-      const replica = idle.pop() ?? (await new Promise<Replica>((resolve) => waiting.push(resolve)));
-      try {
-        return await replica.run("predict", inputs);
-      } finally {
-        const next = waiting.shift();
-        if (next) next(replica);
-        else idle.push(replica);
-      }
-    },
-    release,
-  };
+  const admit = pLimit(TILES_EACH * count);
+  const leastBusy = (): Runner => runners.reduce((best, runner) => (runner.backlog < best.backlog ? runner : best));
+  return { run: (inputs) => admit(() => leastBusy().run(SLOT, inputs)), release };
 }

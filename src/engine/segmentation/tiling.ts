@@ -29,6 +29,10 @@ export interface Tile {
   filled: Window;
 }
 
+export function isResampled({ source, filled }: Tile): boolean {
+  return filled.width !== source.width || filled.height !== source.height;
+}
+
 /** Bounds a tile's memory when a model's pixels are far larger than the flight's. */
 const MAX_CORE_PX = 4096;
 

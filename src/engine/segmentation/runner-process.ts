@@ -1,11 +1,12 @@
-// The entry point of a process that runs graphs for the trainer.
+// The process that a `Runner` starts.
+import pLimit from "p-limit";
 import { messageOf } from "../../shared/errors.ts";
-import { gpuProviders, openSession, type Provider, type Session, type Values } from "../segmentation/runtime.ts";
+import { gpuProviders, openSession, type Provider, type Session, type Values } from "./runtime.ts";
 
-export type Slot = "step" | "validation" | "predict";
+/** A slot holds one graph at a time, by a name of the caller's choice. */
 export type Request =
-  | { type: "open"; slot: Slot; model: Uint8Array; provider: Provider; threads: number }
-  | { type: "run"; slot: Slot; inputs: Record<string, Values> }
+  | { type: "open"; slot: string; model: Uint8Array; provider: Provider; threads: number }
+  | { type: "run"; slot: string; inputs: Record<string, Values> }
   | { type: "providers" };
 export type Reply = { outputs?: Record<string, Values>; providers?: Provider[]; error?: string; usage?: Usage };
 
@@ -14,7 +15,8 @@ export interface Usage {
   bytes: number;
 }
 
-const sessions = new Map<Slot, Session>();
+const sessions = new Map<string, Session>();
+const inTurn = pLimit(1);
 
 async function answer(request: Request): Promise<Reply> {
   if (request.type === "providers") return { providers: await gpuProviders() };
@@ -22,7 +24,7 @@ async function answer(request: Request): Promise<Reply> {
   if (request.type === "open") {
     sessions.delete(request.slot);
     await session?.release();
-    // A planned block would come on top of all that the first step took, and so double the memory.
+    // A planned block would come on top of all that the first run took, and so double the memory.
     sessions.set(
       request.slot,
       await openSession(request.model, request.provider, request.threads, { planMemory: false }),
@@ -35,15 +37,14 @@ async function answer(request: Request): Promise<Reply> {
 }
 
 process.on("message", (request: Request) => {
-  void answer(request)
-    .catch((error) => ({ error: messageOf(error) }))
-    // The callback takes the error of a send to a trainer that has gone.
-    .then((reply) =>
-      process.send?.({ ...reply, usage: { cpu: process.cpuUsage(), bytes: process.memoryUsage.rss() } }, () => {}),
-    );
+  void inTurn(async () => {
+    const reply = await answer(request).catch((error) => ({ error: messageOf(error) }));
+    // The callback takes the error of a send to a parent that has gone.
+    process.send?.({ ...reply, usage: { cpu: process.cpuUsage(), bytes: process.memoryUsage.rss() } }, () => {});
+  });
 });
 
-// Ctrl+C reaches every process of the terminal, and the trainer still needs this one to score its last weights.
+// Ctrl+C reaches every process of the terminal, and a trainer still needs this one to score its last weights.
 process.on("SIGINT", () => {});
 process.on("SIGTERM", () => {});
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));

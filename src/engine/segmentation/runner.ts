@@ -1,0 +1,70 @@
+import { fork, type ChildProcess } from "node:child_process";
+import { setFlagsFromString } from "node:v8";
+import { siblingModule } from "../installation.ts";
+import type { Reply, Request, Usage } from "./runner-process.ts";
+import type { Provider, Values } from "./runtime.ts";
+
+/** Each run passes megabytes of short-lived arrays, which Node 24 answers with a full collection every few runs. */
+const COLLECTOR_FLAGS = process.versions.node.startsWith("24.") ? ["--external-memory-accounted-in-global-limit"] : [];
+
+/** A process that runs graphs, in the order asked. The caller's own thread stays free to prepare the next input. */
+export class Runner implements Disposable {
+  /** Settles once the latest request has left this process. */
+  sent: Promise<void> = Promise.resolve();
+  /** Its CPU time so far, and the most memory that it has held. */
+  usage: Usage = { cpu: { user: 0, system: 0 }, bytes: 0 };
+  readonly #child: ChildProcess;
+  readonly #unanswered: PromiseWithResolvers<Reply>[] = [];
+
+  constructor(provider: Provider = "cpu") {
+    COLLECTOR_FLAGS.forEach(setFlagsFromString);
+    this.#child = fork(siblingModule(import.meta.url, "runner-process"), {
+      serialization: "advanced",
+      execArgv: COLLECTOR_FLAGS,
+      // Graphics drivers chatter, even when there is no GPU.
+      stdio: ["ignore", "ignore", provider === "cpu" ? "inherit" : "ignore", "ipc"],
+    });
+    this.#child.on("message", (reply: Reply) => {
+      if (reply.usage) this.usage = { ...reply.usage, bytes: Math.max(this.usage.bytes, reply.usage.bytes) };
+      const asked = this.#unanswered.shift();
+      if (reply.error === undefined) asked?.resolve(reply);
+      else asked?.reject(new Error(reply.error));
+    });
+    this.#child.on("error", (error) => this.#fail(error));
+    this.#child.on("exit", (code, signal) => {
+      this.#fail(new Error(`A process that runs the network ended (${signal ?? code}), perhaps for lack of memory`));
+    });
+  }
+
+  get backlog(): number {
+    return this.#unanswered.length;
+  }
+
+  async gpuProviders(): Promise<Provider[]> {
+    return (await this.#ask({ type: "providers" })).providers ?? [];
+  }
+
+  async open(slot: string, model: Uint8Array, provider: Provider, threads: number): Promise<void> {
+    await this.#ask({ type: "open", slot, model, provider, threads });
+  }
+
+  async run(slot: string, inputs: Record<string, Values>): Promise<Record<string, Values<Float32Array>>> {
+    return (await this.#ask({ type: "run", slot, inputs })).outputs as Record<string, Values<Float32Array>>;
+  }
+
+  #ask(request: Request): Promise<Reply> {
+    const asked = Promise.withResolvers<Reply>();
+    this.#unanswered.push(asked);
+    this.sent = new Promise((done) => this.#child.send(request, (error) => (error ? this.#fail(error) : done())));
+    return asked.promise;
+  }
+
+  #fail(error: Error): void {
+    for (const { reject } of this.#unanswered.splice(0)) reject(error);
+  }
+
+  [Symbol.dispose](): void {
+    this.#unanswered.length = 0;
+    this.#child.kill("SIGKILL");
+  }
+}
