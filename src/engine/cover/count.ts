@@ -17,17 +17,18 @@ export interface CountOptions {
   /** Nothing outside these is segmented, or has a class. */
   only?: Outline[];
   /** Gets each finished block, in order. */
-  onBlock?: (window: Window, classes: Uint8Array) => void | Promise<void>;
+  onBlock?: (window: Window, classes: Uint8Array) => Promise<void> | undefined;
   progress?: (fraction: number) => void;
   signal?: AbortSignal;
 }
 
+export interface Counts {
+  total: Cover;
+  plots: PlotCover[];
+}
+
 /** The streaming pass: the next block is read and segmented while this one is counted and written. */
-export async function countCover(
-  grid: Grid,
-  source: ClassSource,
-  options: CountOptions,
-): Promise<{ total: Cover; plots: PlotCover[] }> {
+export async function countCover(grid: Grid, source: ClassSource, options: CountOptions): Promise<Counts> {
   const { signal } = options;
   const total = new Tally(grid, source.classes);
   const plots = (options.plots ?? []).map((outline) => new PlotTally(grid, source.classes, outline));

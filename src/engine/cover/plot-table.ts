@@ -2,6 +2,10 @@ import type { PlotCover, Table } from "../../shared/cover.ts";
 import type { CoverClass } from "../../shared/model.ts";
 import { sideBySide } from "../tables/columns.ts";
 
+export function percentColumn({ name }: CoverClass): string {
+  return `${name}_pct`;
+}
+
 /** One flight's rows of `plots.csv`. `attributes` are the plots' own, then the field book's. */
 export function plotTable(
   flight: string,
@@ -10,7 +14,7 @@ export function plotTable(
   covers: PlotCover[],
   traits?: Table,
 ): Table {
-  const perClass = classes.flatMap(({ name }) => [`${name}_px`, `${name}_m2`, `${name}_pct`]);
+  const perClass = classes.flatMap((each) => [`${each.name}_px`, `${each.name}_m2`, percentColumn(each)]);
   // A class could be called "valid" or "area".
   const measured = sideBySide([
     {

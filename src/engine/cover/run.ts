@@ -1,5 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import type { CommandInput } from "../../shared/commands/index.ts";
 import type { CoverSummary, FlightSummary, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
@@ -7,7 +6,7 @@ import type { FlightOptions } from "../../shared/flight.ts";
 import type { Adjustment } from "../../shared/layout/schema.ts";
 import type { TraitRequest } from "../../shared/traits.ts";
 import type { Context } from "../commands/handler.ts";
-import { writeResult } from "../files/result.ts";
+import { earlierFiles, SUMMARY_FILE, writeResult, writeSummary } from "../files/result.ts";
 import { openFlight } from "../imagery/flight.ts";
 import { pixelCount, type Window } from "../imagery/window.ts";
 import { version } from "../installation.ts";
@@ -19,8 +18,9 @@ import { writeCsv, writeXlsx } from "../tables/write.ts";
 import { checkTraits } from "../traits/checking.ts";
 import { openClassRaster } from "./class-raster.ts";
 import { finishedIn, segmentedBy } from "./class-source.ts";
-import { type FlightResult, layOut, type Trial, writeFlightResult } from "./flight-result.ts";
+import { type FlightResult, writeFlightResult } from "./flight-result.ts";
 import { stacked } from "./plot-table.ts";
+import { layOut, type Trial } from "./trial.ts";
 
 export interface FlightRequest {
   image: string;
@@ -126,7 +126,7 @@ export async function runCover(
         version,
         settings: { ...recorded, flights: requests },
       };
-      writeFileSync(join(folder, "summary.json"), `${JSON.stringify(summary, null, 2)}\n`);
+      writeSummary(folder, summary);
       return { summary, table };
     },
   );
@@ -170,34 +170,21 @@ async function checkFlights(requests: FlightRequest[], trial: Trial): Promise<nu
   return sizes;
 }
 
-/** All of an earlier result goes, so that no file of it passes for part of the new one. */
-function filesToReplace({ out: folder, plots }: CoverSettings, requests: FlightRequest[]): string[] {
-  const earlier = earlierFiles(join(folder, "summary.json"));
+function filesToReplace({ out, plots }: CoverSettings, requests: FlightRequest[]): string[] {
   const coming = requests.flatMap(({ name }) => [
     `${name}_classes.tif`,
     ...(plots ? [`${name}_plots.shp`, "plots.csv"] : []),
   ]);
-  return ["summary.json", ...coming, ...earlier];
+  return [SUMMARY_FILE, ...coming, ...earlierFiles(out, filesOf)];
 }
 
-function earlierFiles(summaryPath: string): string[] {
-  if (!existsSync(summaryPath)) return [];
-  try {
-    const { flights, settings } = JSON.parse(readFileSync(summaryPath, "utf8")) as CoverSummary;
-    const tables = [
-      ...(settings.plots ? ["plots.csv"] : []),
-      ...(settings.photos ? ["photos.csv", "photos.xlsx"] : []),
-      ...(String(settings.format).includes("xlsx") ? ["plots.xlsx"] : []),
-    ];
-    return [
-      ...tables,
-      ...flights.flatMap(({ name, files }) =>
-        files.filter((file) => file === basename(file) && file.startsWith(`${name}_`)),
-      ),
-    ];
-  } catch {
-    return [];
-  }
+function filesOf({ flights, settings }: CoverSummary): string[] {
+  return [
+    ...(settings.plots ? ["plots.csv"] : []),
+    ...(settings.photos ? ["photos.csv", "photos.xlsx"] : []),
+    ...(String(settings.format).includes("xlsx") ? ["plots.xlsx"] : []),
+    ...flights.flatMap(({ name, files }) => files.filter((file) => file.startsWith(`${name}_`))),
+  ];
 }
 
 function totalsTable(flights: FlightSummary[]): Table {
