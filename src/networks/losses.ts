@@ -5,7 +5,7 @@ import { channelsOf, channelSoftmax, perChannel } from "./spatial.ts";
 export interface Loss {
   /** `bce` scores each class against the rest; with two classes it is the papers' BCE with logits. */
   kind: "cross-entropy" | "bce";
-  /** One for each class. Under `bce`, the weight of the class's positive pixels. */
+  /** One for each class: the weight of the pixels that are labelled with it. */
   classWeights: readonly number[];
   /** How much of 1 − Dice to add. */
   diceWeight: number;
@@ -34,7 +34,8 @@ export function lossOf(logits: Tensor, labels: Tensor, { kind, classWeights, dic
   let loss = div(surprise, add(total(mul(counts, weights)), 1));
   if (kind === "bce") {
     const rest = add(relu(add(neg(probabilities), 1)), 1e-6);
-    const falseAlarm = neg(total(mul(sub(labelled, truth), log(rest))));
+    const others = mul(sub(labelled, truth), sum(mul(truth, weights), [1]));
+    const falseAlarm = neg(total(mul(others, log(rest))));
     loss = div(add(surprise, falseAlarm), mul(add(total(counts), 1), channelsOf(logits)));
   }
   if (diceWeight === 0) return loss;

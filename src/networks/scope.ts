@@ -21,7 +21,7 @@ export interface Purpose {
   readonly graph: Graph;
   /** False on export: no dropout, and auxiliary heads are dropped. */
   readonly training: boolean;
-  tensorOf(parameter: Parameter): Tensor;
+  readonly tensorOf: (parameter: Parameter) => Tensor;
   /** Whether the normalisation with this name uses the batch's statistics, or its stored ones. */
   usesBatchStatistics(name: string): boolean;
   /** Has the trainer average `value` into a statistic. */

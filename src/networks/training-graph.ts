@@ -4,7 +4,7 @@ import { Graph, type Tensor } from "./graph.ts";
 import { lossOf, type Loss } from "./losses.ts";
 import { forward, once, storedParameter, type Design } from "./network.ts";
 import { add, cast, mul } from "./operators.ts";
-import type { Purpose, Weights } from "./scope.ts";
+import type { Parameter, Purpose, Weights } from "./scope.ts";
 
 export interface StepSettings {
   batch: number;
@@ -21,7 +21,7 @@ export interface StepSettings {
  */
 export interface TrainingGraph {
   graph: Graph;
-  learnt: Tensor[];
+  learnt: Parameter[];
   tracked: string[];
   noise: Tensor[];
 }
@@ -45,8 +45,8 @@ export function trainingGraph(
     training: true,
     tensorOf: once((parameter) => {
       if (parameter.role === "statistic" || isFrozen(parameter.name)) return storedParameter(graph, weights, parameter);
-      step.learnt.push(graph.input(parameter.name, parameter.shape));
-      return step.learnt[step.learnt.length - 1];
+      step.learnt.push(parameter);
+      return graph.input(parameter.name, parameter.shape);
     }),
     usesBatchStatistics: (name) => settings.batchStatistics && !isFrozen(name),
     track(name, value) {
@@ -68,7 +68,7 @@ export function trainingGraph(
     lossOf(heads.logits, labels, settings.loss),
   );
   graph.output("loss", loss);
-  for (const [index, gradient] of gradients(loss, step.learnt, onGpu).entries()) {
+  for (const [index, gradient] of gradients(loss, step.learnt.map(purpose.tensorOf), onGpu).entries()) {
     const { name } = step.learnt[index];
     if (!gradient) throw new Error(`The loss does not depend on ${name}`);
     graph.output(resultName(name), gradient);

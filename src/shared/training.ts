@@ -17,6 +17,9 @@ export const augmentations = [
 
 export type Augmentation = (typeof augmentations)[number];
 
+export const optimisers = ["muon", "adamw", "adam", "sgd"] as const;
+export type Optimiser = (typeof optimisers)[number];
+
 /** How to train. What is left out depends on the network, and on whether it starts from a trained model. */
 export const recipeSchema = z.object({
   seconds: z.number().min(1).optional().describe("Time for the whole command (default: 60 to fine-tune, else 300)"),
@@ -33,13 +36,16 @@ export const recipeSchema = z.object({
   loss: z.enum(["cross-entropy", "bce"]).default("cross-entropy").describe("Loss for each pixel"),
   classWeights: z.array(z.number().positive()).default([]).describe("Weight of each class in the loss, such as 1,3"),
   dice: z.number().min(0).default(0.5).describe("How much Dice loss to add"),
-  optimiser: z.enum(["adamw", "adam", "sgd"]).default("adamw").describe("Optimiser; sgd has momentum 0.9"),
+  optimiser: z
+    .enum(optimisers)
+    .optional()
+    .describe("Optimiser; sgd has momentum 0.9 (default: muon for covernet, else adamw)"),
   learningRate: z.number().positive().optional().describe("Peak learning rate (default: to suit the network)"),
   weightDecay: z
     .number()
     .min(0)
     .optional()
-    .describe("Weight decay (default: 0.02 for adamw, 0 for adam, 0.0005 for sgd)"),
+    .describe("Weight decay (default: 0.02 for muon and adamw, 0 for adam, 0.0005 for sgd)"),
   schedule: z
     .enum(["cosine", "polynomial", "plateau", "constant"])
     .default("cosine")

@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { initialWeights } from "../../networks/network.ts";
 import type { Benchmark } from "../../shared/benchmark.ts";
 import { InputError } from "../../shared/errors.ts";
 import type { Context } from "../commands/handler.ts";
@@ -16,6 +17,7 @@ import type { LabelledSource } from "../labels/source.ts";
 import { loadModel, type Model } from "../segmentation/model.ts";
 import { writeCsv } from "../tables/write.ts";
 import { fingerprintOf } from "../training/checkpoint.ts";
+import { loadPretrained } from "../training/pretrained.ts";
 import { Diverged } from "../training/train.ts";
 import { efficiency, learningCurves } from "./charts.ts";
 import { holdOut } from "./held-out.ts";
@@ -111,6 +113,10 @@ export async function benchmark(settings: Settings, context: Context): Promise<B
     );
   }
   const runs = runsOf(settings, dataset.classes.length);
+  for (const { pretrained, design } of runs) {
+    // Weights that do not fit a network are refused now, not when its turn comes.
+    if (pretrained) await loadPretrained(pretrained, design, initialWeights(design, 0), context.signal);
+  }
   const workshop = new Workshop(out);
   const result = await writeReport(settings, [dataset.path, settings.test], context, async (staging, notes) => {
     const folder = staging!;

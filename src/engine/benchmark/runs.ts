@@ -35,12 +35,16 @@ function namesIn(given: readonly string[]): string[] {
 export function runsOf(settings: Settings, classCount: number): Run[] {
   const { size, seconds, epochs, steps } = settings;
   const budget = (seconds ?? epochs ?? steps ?? settings.recipe) ? {} : { steps: DEFAULT_STEPS };
+  // One for all, or the table would compare optimisers too.
+  const optimiser = settings.optimiser ?? (settings.recipe ? undefined : "adamw");
   const seeds = settings.seed.length > 0 ? [...new Set(settings.seed)] : [undefined];
   const starts = settings.pretrained ? [settings.pretrained, undefined] : [undefined];
   return namesIn(settings.arch).flatMap((architecture) => {
-    const recipes = seeds.map((seed) => recipeOf({ ...settings, ...budget, seed }, () => architecture, classCount));
+    const recipes = seeds.map((seed) =>
+      recipeOf({ ...settings, ...budget, optimiser, seed }, () => architecture, classCount),
+    );
     const design = { architecture, size, classCount, tilePx: tileFor(architecture, recipes[0].tile) };
-    replicasThatFit(design, recipes[0].batch);
+    replicasThatFit(design, recipes[0].batch, { hasWeights: Boolean(settings.pretrained) });
     return starts.flatMap((pretrained) => {
       const network = pretrained ? `${architecture}+pretrained` : architecture;
       const labelOf = ({ seed }: Recipe): string => (seeds.length > 1 ? `${network}_seed${seed}` : network);

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
@@ -19,14 +19,10 @@ const STALE_MS = 120_000;
 
 /** Differs if the data, the settings or the first weights do. */
 export function fingerprintOf(settings: unknown, sources: readonly Source[], weights: Weights): string {
-  const hash = createHash("sha256").update(JSON.stringify(settings));
-  for (const { samples } of sources) for (const { pixels } of samples) hash.update(pixels);
-  for (const values of weights.values()) hash.update(values);
-  return hash.digest("hex");
-}
-
-function sha256Of(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex");
+  const sum = createHash("sha256").update(JSON.stringify(settings));
+  for (const { samples } of sources) for (const { pixels } of samples) sum.update(pixels);
+  for (const values of weights.values()) sum.update(values);
+  return sum.digest("hex");
 }
 
 /** A hidden file beside the model, from which the same command goes on after an interruption. */
@@ -50,7 +46,7 @@ export class Checkpoint {
   /** Whether the file in the model's place is what a stopped run left there. */
   ownsModel(): boolean {
     try {
-      return this.#saved?.interim === sha256Of(readFileSync(this.#model));
+      return this.#saved?.interim === hash("sha256", readFileSync(this.#model));
     } catch {
       return false;
     }
@@ -67,7 +63,7 @@ export class Checkpoint {
   }
 
   async save(state: TrainingState, interimModel?: Uint8Array): Promise<void> {
-    const interim = interimModel ? sha256Of(interimModel) : this.#saved?.interim;
+    const interim = interimModel ? hash("sha256", interimModel) : this.#saved?.interim;
     this.#saved = { fingerprint: this.#fingerprint, state, interim };
     mkdirSync(dirname(this.#path), { recursive: true });
     await writeFileAtomic(this.#path, serialize(this.#saved));

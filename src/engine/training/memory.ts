@@ -26,10 +26,12 @@ function halvings(from: number, least: number, multiple: number = 1): number[] {
 }
 
 /** The flags of the nearest run that fits: fewer tiles first, then smaller tiles, then a smaller network. */
-function flagsThatFit(design: Design, batch: number, freeBytes: number): string | null {
-  const sizes: NetworkSize[] = design.size === "published" ? ["published", "small"] : [design.size];
+function flagsThatFit(design: Design, batch: number, freeBytes: number, hasWeights: boolean): string | null {
+  const sizes: NetworkSize[] = design.size === "published" && !hasWeights ? ["published", "small"] : [design.size];
+  const { sizeMultiple, fixedSize } = architectures[design.architecture];
+  const tileSides = fixedSize && hasWeights ? [design.tilePx] : halvings(design.tilePx, SMALLEST_TILE_PX, sizeMultiple);
   for (const size of sizes) {
-    for (const tilePx of halvings(design.tilePx, SMALLEST_TILE_PX, architectures[design.architecture].sizeMultiple)) {
+    for (const tilePx of tileSides) {
       const { leastBytes } = needsOf({ ...design, size, tilePx });
       const tiles = halvings(batch, 2).find((count) => leastBytes(count) <= freeBytes);
       if (tiles === undefined) continue;
@@ -44,16 +46,19 @@ function flagsThatFit(design: Design, batch: number, freeBytes: number): string 
   return null;
 }
 
-/** How many replicas the memory holds. Refuses a run that it cannot hold at all, naming one that fits. */
+/**
+ * How many replicas the memory holds. Refuses a run that it cannot hold at all, naming one that fits. A network that
+ * `hasWeights` to start from keeps its size.
+ */
 export function replicasThatFit(
   design: Design,
   batch: number,
-  freeBytes: number = 0.8 * memoryBytes() - process.memoryUsage.rss(),
+  { freeBytes = 0.8 * memoryBytes() - process.memoryUsage.rss(), hasWeights = false } = {},
 ): number {
   const { leastBytes, replicaBytes } = needsOf(design);
   if (leastBytes(batch) <= freeBytes) return 1 + Math.floor((freeBytes - leastBytes(batch)) / replicaBytes);
   const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
-  const flags = flagsThatFit(design, batch, freeBytes);
+  const flags = flagsThatFit(design, batch, freeBytes, hasWeights);
   throw new InputError(
     `${design.architecture}: ${batch} tiles of ${design.tilePx} pixels need about ${gigabytes(leastBytes(batch))} of memory, and ${gigabytes(freeBytes)} can be had. ` +
       (flags ? `It fits with ${flags}.` : "Use a computer with more memory."),

@@ -1,4 +1,6 @@
-import type { Recipe } from "../../shared/training.ts";
+import { valuesOf } from "../../networks/network.ts";
+import type { Weights } from "../../networks/scope.ts";
+import type { Optimiser } from "../../shared/training.ts";
 
 /** What an optimiser remembers of one parameter's gradients. */
 export interface Moments {
@@ -6,8 +8,21 @@ export interface Moments {
   second: Float32Array;
 }
 
+/** What a step changes. */
+export interface Learner {
+  weights: Weights;
+  moments: Map<string, Moments>;
+}
+
+export function momentsOf({ weights, moments }: Learner, name: string): Moments {
+  const { length } = valuesOf(weights, name);
+  const own = moments.get(name) ?? { first: new Float32Array(length), second: new Float32Array(length) };
+  moments.set(name, own);
+  return own;
+}
+
 export interface Update {
-  optimiser: Recipe["optimiser"];
+  optimiser: Optimiser;
   rate: number;
   decay: number;
   /** Counted from 1. */
@@ -16,11 +31,11 @@ export interface Update {
   gradientScale: number;
 }
 
-const MOMENTUM = 0.9;
+export const MOMENTUM = 0.9;
 const SECOND_MOMENTUM = 0.99;
 const EPSILON = 1e-8;
 
-/** Moves `values` one step, in place, as PyTorch's optimisers of the same names do. */
+/** Moves `values` one step, in place, as PyTorch's optimisers of the same names do. What Muon leaves gets AdamW. */
 export function applyUpdate(
   values: Float32Array,
   gradient: Float32Array,

@@ -4,7 +4,7 @@ import type { Recipe } from "../../shared/training.ts";
 import type { StartingPoint } from "./starting-point.ts";
 import type { Plan } from "./trainer.ts";
 
-const WEIGHT_DECAY = { adamw: 0.02, adam: 0, sgd: 5e-4 };
+const WEIGHT_DECAY = { muon: 0.02, adamw: 0.02, adam: 0, sgd: 5e-4 };
 const DEFAULT_ADAM_RATE = { published: 5e-4, small: 4e-3, tiny: 4e-3 };
 const SGD_RATE = 0.01;
 /** Of the rate from random weights. */
@@ -13,13 +13,14 @@ const FEWEST_VALIDATIONS = 5;
 const MOST_STEPS_UNSCORED = 2500;
 
 /** Settles what the recipe leaves open. `trainingPixels` is the area of the training images. */
-export function planOf(recipe: Recipe, { design, from, isFineTuning }: StartingPoint, trainingPixels: number): Plan {
-  const { seed, optimiser, schedule, patience, threshold, batch, epochs, steps } = recipe;
+export function planOf(recipe: Recipe, { design, isFineTuning }: StartingPoint, trainingPixels: number): Plan {
+  const { seed, schedule, patience, threshold, batch, epochs, steps } = recipe;
   const {
     stages,
     frozenInFineTuning,
     learningRate = DEFAULT_ADAM_RATE[design.size],
   } = architectures[design.architecture];
+  const optimiser = recipe.optimiser ?? architectures[design.architecture].optimiser ?? "adamw";
   const frozenStages = recipe.freeze ?? (isFineTuning ? frozenInFineTuning : 0);
   if (frozenStages > stages.length) {
     throw new InputError(`--freeze ${frozenStages}: ${design.architecture} has ${stages.length} stages. Freeze fewer.`);
@@ -45,7 +46,7 @@ export function planOf(recipe: Recipe, { design, from, isFineTuning }: StartingP
       batchStatistics: !isFineTuning,
     },
     learningRate:
-      recipe.learningRate ?? (optimiser === "sgd" ? SGD_RATE : learningRate) * (from ? FINE_TUNING_RATE : 1),
+      recipe.learningRate ?? (optimiser === "sgd" ? SGD_RATE : learningRate) * (isFineTuning ? FINE_TUNING_RATE : 1),
     weightDecay: recipe.weightDecay ?? WEIGHT_DECAY[optimiser],
     budget: steps
       ? { steps, between: Math.min(MOST_STEPS_UNSCORED, Math.ceil(steps / FEWEST_VALIDATIONS)) }

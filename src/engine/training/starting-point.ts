@@ -20,6 +20,8 @@ export interface StartingPoint {
 
 export type StartOptions = Pick<CommandInput<"train">, "from" | "arch" | "size" | "pretrained" | "tile"> & {
   seed: number;
+  /** A named recipe's, which yields to `tile` and to a parent of fixed size. */
+  recipeTile?: number;
 };
 
 const DEFAULT_TILE_PX = 128;
@@ -72,7 +74,7 @@ export async function startingPoint(
   classes: readonly string[],
   signal: AbortSignal,
 ): Promise<StartingPoint> {
-  const { from, arch, size, pretrained, tile, seed } = options;
+  const { from, arch, size, pretrained, tile, recipeTile, seed } = options;
   if (arch === undefined) {
     if (size || pretrained) throw new InputError(`--${size ? "size" : "pretrained"}: it needs --arch. Name a network.`);
     const file = readModelFile(from ?? bestSuitedModel(classes));
@@ -82,7 +84,8 @@ export async function startingPoint(
     if (fixedSize && tile !== undefined && tile !== tilePx) {
       throw new InputError(`--tile ${tile}: ${file.name} takes only tiles of ${tilePx} pixels. Leave --tile out.`);
     }
-    const design = { ...parent.design, classCount: classes.length, tilePx: tileFor(architecture, tile ?? tilePx) };
+    const side = fixedSize ? tilePx : tileFor(architecture, tile ?? recipeTile ?? tilePx);
+    const design = { ...parent.design, classCount: classes.length, tilePx: side };
     return {
       design,
       weights: inherit(parent, design, classes, seed),
@@ -99,7 +102,7 @@ export async function startingPoint(
     architecture: arch,
     size: size ?? "published",
     classCount: classes.length,
-    tilePx: tileFor(arch, tile),
+    tilePx: tileFor(arch, tile ?? recipeTile),
   };
   const weights = initialWeights(design, seed);
   const path = pretrained === undefined ? null : await loadPretrained(pretrained, design, weights, signal);

@@ -5,14 +5,9 @@ import { elementCount, fixed } from "../../networks/shape.ts";
 import { resultName, trainingGraph, type StepSettings, type TrainingGraph } from "../../networks/training-graph.ts";
 import type { Batch } from "../datasets/batches.ts";
 import type { Values } from "../segmentation/runtime.ts";
-import { applyUpdate, type Moments, type Update } from "./optimisers.ts";
+import { isMuonMatrix, Muon } from "./muon.ts";
+import { applyUpdate, type Learner, momentsOf, type Update } from "./optimisers.ts";
 import type { Replicas } from "./replicas.ts";
-
-/** What a step changes. */
-export interface Learner {
-  weights: Weights;
-  moments: Map<string, Moments>;
-}
 
 /** By output name, summed over the parts of the batch. */
 export type StepResults = Map<string, Float32Array>;
@@ -25,6 +20,7 @@ const MOST_GRADIENT_NORM = 2;
 export class Stepper {
   readonly #replicas: Replicas;
   readonly #step: TrainingGraph;
+  #muon: Muon | undefined;
 
   private constructor(replicas: Replicas, step: TrainingGraph) {
     this.#replicas = replicas;
@@ -70,7 +66,8 @@ export class Stepper {
   }
 
   /** Gives the batch's loss. If that or the gradient is not finite, it gives NaN and changes nothing. */
-  learn({ weights, moments }: Learner, results: StepResults, update: Omit<Update, "gradientScale">): number {
+  async learn(learner: Learner, results: StepResults, update: Omit<Update, "gradientScale">): Promise<number> {
+    const { weights } = learner;
     const { learnt, tracked } = this.#step;
     const parts = this.#replicas.each.length;
     const resultOf = (name: string): Float32Array => valuesOf(results, resultName(name));
@@ -78,17 +75,14 @@ export class Stepper {
     const norm = Math.sqrt(learnt.reduce((total, { name }) => total + sumOfSquares(resultOf(name)), 0)) / parts;
     if (!Number.isFinite(loss + norm)) return NaN;
 
-    const gradientScale = Math.min(1, MOST_GRADIENT_NORM / norm) / parts;
-    for (const { name, shape } of learnt) {
-      const values = valuesOf(weights, name);
-      const own = moments.get(name) ?? { first: values.map(() => 0), second: values.map(() => 0) };
-      moments.set(name, own);
+    const clipped = { ...update, gradientScale: Math.min(1, MOST_GRADIENT_NORM / norm) / parts };
+    const matrices = update.optimiser === "muon" ? learnt.filter(isMuonMatrix) : [];
+    this.#muon ??= await Muon.open(this.#replicas, matrices);
+    await this.#muon.descend(learner, resultOf, clipped);
+    for (const { name, shape } of learnt.filter((parameter) => !matrices.includes(parameter))) {
       // Biases and gains do not decay.
-      applyUpdate(values, resultOf(name), own, {
-        ...update,
-        gradientScale,
-        decay: shape.length > 1 ? update.decay : 0,
-      });
+      const decay = shape.length > 1 ? update.decay : 0;
+      applyUpdate(valuesOf(weights, name), resultOf(name), momentsOf(learner, name), { ...clipped, decay });
     }
     const momentum = Math.max(STATISTICS_MOMENTUM, 2 / (update.step + 1));
     for (const name of tracked) {

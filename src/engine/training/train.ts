@@ -100,7 +100,7 @@ async function learn(job: Job): Promise<{ model: Uint8Array; summary: TrainingSu
   else if (!options.overwrite && existsSync(options.out)) {
     throw new InputError(`${options.out}: a run with other settings or labels left it. Add --overwrite to replace it.`);
   }
-  const mostReplicas = replicasThatFit(design, recipe.batch);
+  const mostReplicas = replicasThatFit(design, recipe.batch, { hasWeights: start.from !== null });
   const state = resumed ?? freshState(start.weights);
   job.onSplit?.(material);
   const batches = new Batches(material.training, { ...design, ...recipe });
@@ -175,7 +175,11 @@ export async function train(
     context.warn(`The data sets' classes differ, so the model gets ${classes.names.join(", ")}. --rename joins them.`);
   }
   const options = { ...given, ...recipeOf(given, () => architectureOf(given, classes.names), classes.names.length) };
-  const start = await startingPoint(options, classes.names, context.signal);
+  const start = await startingPoint(
+    { ...options, tile: given.tile, recipeTile: options.tile },
+    classes.names,
+    context.signal,
+  );
   const checkpoint = new Checkpoint(resolve(out));
   const job = { datasets, classes, options, start, checkpoint, context, startedMs, ...hooks };
   const replacing = { overwrite: options.overwrite || checkpoint.ownsModel(), inputs: start.path ? [start.path] : [] };

@@ -1,21 +1,22 @@
-import { setFlagsFromString } from "node:v8";
 import type { Design } from "../../networks/network.ts";
 import { Random } from "../../networks/random.ts";
 import type { Weights } from "../../networks/scope.ts";
 import type { StepSettings } from "../../networks/training-graph.ts";
-import type { CurvePoint, Recipe, TrainingSummary, ValidationScores } from "../../shared/training.ts";
+import type { CurvePoint, Optimiser, Recipe, TrainingSummary, ValidationScores } from "../../shared/training.ts";
 import type { Batches } from "../datasets/batches.ts";
 import { addUp, countClasses, type Sample } from "../datasets/sample.ts";
+import type { Learner } from "./optimisers.ts";
 import type { Replicas } from "./replicas.ts";
 import { rateShare, staleness } from "./schedules.ts";
-import { Stepper, type Learner } from "./stepper.ts";
+import { Stepper } from "./stepper.ts";
 import { scorePredictions, sweepThresholds } from "./threshold.ts";
 import { predict } from "./validation.ts";
 
 /** A recipe with nothing left open. */
-export interface Plan extends Pick<Recipe, "seed" | "optimiser" | "schedule" | "patience" | "threshold"> {
+export interface Plan extends Pick<Recipe, "seed" | "schedule" | "patience" | "threshold"> {
   design: Design;
   step: StepSettings;
+  optimiser: Optimiser;
   learningRate: number;
   weightDecay: number;
   stepsPerEpoch: number;
@@ -63,9 +64,6 @@ const TELLING_PIXELS = 1000;
 const FIRST_VALIDATION_SECONDS = 2;
 /** For writing the model. */
 const CLOSING_SECONDS = 0.3;
-
-// Each step passes megabytes of short-lived arrays. Node 24 would answer with a full collection every few steps.
-if (process.versions.node.startsWith("24.")) setFlagsFromString("--external-memory-accounted-in-global-limit");
 
 export function freshState(weights: Weights): TrainingState {
   return { weights, moments: new Map(), steps: 0, progress: 0, seconds: 0, curve: [], best: null };
@@ -122,7 +120,7 @@ export async function runTraining(state: TrainingState, run: Run): Promise<Train
     const running = stepper.run(state.weights, ...next);
     // A large message is still being written; then the next batch is cut while the replicas work.
     const [results] = await Promise.all([running, run.replicas.sent().then(() => (next = draw(state.steps + 1)))]);
-    const loss = stepper.learn(state, results, {
+    const loss = await stepper.learn(state, results, {
       optimiser: plan.optimiser,
       rate: plan.learningRate * rateShare(plan.schedule, state.progress, scores()),
       decay: plan.weightDecay,

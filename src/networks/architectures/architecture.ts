@@ -27,6 +27,8 @@ export interface Architecture {
   frozenInFineTuning: number;
   /** The peak learning rate for Adam and AdamW from random weights. */
   learningRate?: number;
+  /** In place of AdamW. Its cost grows with the cube of a layer's width, so it suits narrow networks. */
+  optimiser?: "muon";
   /** `image` is N×3×H×W, standardised as for ImageNet. Training and export call the same function. */
   build: (scope: Scope, image: Tensor, classCount: number, size: NetworkSize) => Heads;
 }

@@ -29,6 +29,7 @@ export const covernet: Architecture = {
   stages: [["half"], ["quarter"], ["eighth"], ["sixteenth"]],
   frozenInFineTuning: 0,
   learningRate: 5e-3,
+  optimiser: "muon",
   build(scope, image, classCount, size) {
     const widths = WIDTHS[size];
     const colours = convNormRelu(scope.at("half", 0), image, 2 * widths[0], { kernel: 4, stride: 2 });

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { isMuonMatrix, Muon } from "../../../src/engine/training/muon.ts";
 import { applyUpdate } from "../../../src/engine/training/optimisers.ts";
+import { Replicas } from "../../../src/engine/training/replicas.ts";
 import { rateShare } from "../../../src/engine/training/schedules.ts";
 import { scorePredictions, sweepThresholds } from "../../../src/engine/training/threshold.ts";
 import { Graph } from "../../../src/networks/graph.ts";
@@ -31,6 +33,41 @@ test.each([
   expect([...values]).toEqual(expected.map((value) => expect.closeTo(value, 5)));
 });
 
+// PyTorch's Muon, with match_rms_adamw, orthogonalises in 16 bits.
+test("three steps of Muon, on a wide matrix and on its transpose, each in a process of its own", async () => {
+  const expected = [
+    -0.557, -0.318, -0.217, -0.041, 0.085, 0.212, 0.355, -0.521, -0.279, -0.149, -0.081, 0.126, 0.252, 0.284, -0.451,
+    -0.358, -0.179, -0.047, 0.06, 0.192,
+  ];
+  const placeIn = { wide: (i) => i, tall: (i) => (i % 4) * 5 + Math.floor(i / 4) };
+  const filled = (name, valueAt) => Float32Array.from({ length: 20 }, (_, i) => valueAt(placeIn[name](i)));
+  const weights = new Map(["wide", "tall"].map((name) => [name, filled(name, (i) => (i % 7) / 7 - 0.5)]));
+  const learner = { weights, moments: new Map() };
+  using replicas = new Replicas("cpu", 2, 4);
+  const muon = await Muon.open(replicas, [
+    { name: "wide", shape: [4, 5] },
+    { name: "tall", shape: [5, 1, 2, 2] },
+  ]);
+  for (const step of [1, 2, 3]) {
+    const gradientOf = (name) => filled(name, (i) => Math.sin(step * (i + 1) ** 2) / 10);
+    await muon.descend(learner, gradientOf, { rate: 0.1, decay: 0.2, gradientScale: 1 });
+  }
+  for (const [name, values] of weights) {
+    expect([...values]).toEqual([...filled(name, (i) => expected[i])].map((value) => expect.closeTo(value, 2)));
+  }
+});
+
+test("Muon takes the hidden layers' matrices only", () => {
+  const parameters = [
+    { name: "conv.weight", shape: [16, 3, 3, 3] },
+    { name: "depthwise.weight", shape: [16, 1, 3, 3] },
+    { name: "norm.weight", shape: [16] },
+    { name: "head.weight", shape: [8, 16, 1, 1], role: "classifier" },
+    { name: "positions", shape: [16, 16] },
+  ];
+  expect(parameters.filter(isMuonMatrix).map(({ name }) => name)).toEqual(["conv.weight"]);
+});
+
 describe("losses", () => {
   async function loss(settings, logits = [0, 2, 0.5, 9, 1, -1, 0.2, -9]) {
     const graph = new Graph();
@@ -49,6 +86,14 @@ describe("losses", () => {
     const softplus = (x) => Math.log1p(Math.exp(x));
     expect(await loss({ kind: "bce", classWeights: [1, 1] })).toBeCloseTo(
       (softplus(-1) + softplus(3) + softplus(-0.3)) / 4,
+      4,
+    );
+  });
+
+  test("the second class's weight is BCE's pos_weight", async () => {
+    const softplus = (x) => Math.log1p(Math.exp(x));
+    expect(await loss({ kind: "bce", classWeights: [1, 3] })).toBeCloseTo(
+      (3 * softplus(-1) + 3 * softplus(3) + softplus(-0.3)) / 4,
       4,
     );
   });

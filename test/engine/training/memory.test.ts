@@ -3,9 +3,9 @@ import { replicasThatFit } from "../../../src/engine/training/memory.ts";
 
 const design = { architecture: "dvit-unet", size: "published", classCount: 3, tilePx: 512 };
 
-function refusal(freeBytes) {
+function refusal(freeBytes, hasWeights) {
   try {
-    return replicasThatFit(design, 30, freeBytes);
+    return replicasThatFit(design, 30, { freeBytes, hasWeights });
   } catch (error) {
     return error.message;
   }
@@ -19,9 +19,13 @@ test.each([
   expect(message).toMatch(advice);
   const flag = (name) => new RegExp(`--${name} (\\w+)`).exec(message)?.[1];
   const advised = { ...design, size: flag("size") ?? design.size, tilePx: Number(flag("tile") ?? design.tilePx) };
-  expect(replicasThatFit(advised, Number(flag("batch") ?? 30), freeBytes)).toBeGreaterThanOrEqual(1);
+  expect(replicasThatFit(advised, Number(flag("batch") ?? 30), { freeBytes })).toBeGreaterThanOrEqual(1);
 });
 
 test("where nothing fits, nothing is advised", () => {
   expect(refusal(1e6)).toMatch(/Use a computer with more memory/);
+});
+
+test("a network that starts from weights is not advised another size", () => {
+  expect(refusal(4e9, true)).toMatch(/Use a computer with more memory/);
 });
