@@ -57,7 +57,17 @@ export function fileName(path: string): string {
   return path.split(/[\\/]/).at(-1) ?? path;
 }
 
+/** Without the characters that some system forbids in a file's name. */
+export function asFileName(text: string): string {
+  return text.replaceAll(/[<>:"/\\|?*]/g, "_");
+}
+
 /** Joins with the separator that the engine's system used in `folder`. */
 export function pathIn(folder: string, name: string): string {
   return folder.replace(/[\\/]$/, "") + (folder.startsWith("/") ? "/" : "\\") + name;
+}
+
+/** A path as it was typed. One that is not absolute is taken from `folder`, never from the engine's working folder. */
+export function pathFrom(folder: string, typed: string): string {
+  return /^([\\/]|[a-z]:)/i.test(typed) ? typed : pathIn(folder, typed);
 }

@@ -2,7 +2,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { describe, expect, test } from "vitest";
-import { accessibilityFaults, appInBrowser, click, mapsDrawn, noBrowser, pickFile } from "../support/browser.ts";
+import {
+  accessibilityFaults,
+  appInBrowser,
+  click,
+  mapsDrawn,
+  noBrowser,
+  pickFile,
+  saveTo,
+} from "../support/browser.ts";
 import { orthocoverJson } from "../support/cli.ts";
 import { noSharedData, scratchFolders, sharedData } from "../support/files.ts";
 import { writeLabelRaster } from "../support/labels-raster.ts";
@@ -22,14 +30,7 @@ async function choose(page, button, path) {
   await pickFile(page, path);
 }
 
-async function exportTo(page, button) {
-  const folder = join(scratch(), "out");
-  await click(page, button);
-  await page.getByLabel("Folder", { exact: true }).fill(folder);
-  await click(page, "Export");
-  await page.getByText(`to ${folder}`).waitFor();
-  return folder;
-}
+const exportTo = (page, button) => saveTo(page, button, join(scratch(), "out"));
 
 describe.skipIf(noBrowser)("the Compare tab", { timeout: 300_000 }, () => {
   const openApp = appInBrowser();

@@ -1,23 +1,23 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { accessibilityFaults, appInBrowser, click, mapsDrawn, noBrowser, pickFile } from "../support/browser.ts";
+import {
+  accessibilityFaults,
+  appInBrowser,
+  click,
+  mapsDrawn,
+  noBrowser,
+  pickFile,
+  saveTo,
+} from "../support/browser.ts";
 import { orthocoverJson } from "../support/cli.ts";
 import { noSharedData, scratchFolders, sharedData } from "../support/files.ts";
+import { csvRecords } from "../support/tables.ts";
 import { writeFlight } from "../support/trial.ts";
 
 const scratch = scratchFolders();
-const readPlots = (folder) =>
-  Papa.parse(readFileSync(join(folder, "plots.csv"), "utf8"), { header: true, skipEmptyLines: true }).data;
-
-async function exportTo(page, folder) {
-  await click(page, "Export…");
-  await page.getByLabel("Folder", { exact: true }).fill(folder);
-  await click(page, "Export");
-  await page.getByText(`files to ${folder}`).waitFor();
-  return folder;
-}
+const readPlots = (folder) => csvRecords(join(folder, "plots.csv"));
+const exportTo = (page, folder) => saveTo(page, "Export…", folder);
 
 describe.skipIf(noBrowser)("the Cover tab", { timeout: 300_000 }, () => {
   const openApp = appInBrowser();

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { loadavg } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { gdal } from "../../src/engine/gdal.ts";
@@ -212,35 +213,30 @@ describe.skipIf(noBrowser)("the Teach tab", () => {
         { timeout: 300_000 },
       );
       await click(page, "Teach for 240 s");
+      const started = performance.now();
       await preview;
+      console.info(
+        `From the click: first taught tile ${Math.round(performance.now() - started)} ms, at a load of ${loadavg()[0].toFixed(1)}`,
+      );
       await expect
         .poll(async () => (await engine.run("teach.learning", { project })).curve.at(-1).step, {
           timeout: 400_000,
-          interval: 1000,
+          interval: 250,
         })
         .toBeGreaterThan(80);
       await click(page, "Stop and keep");
 
-      await page.getByRole("button", { name: "Open in Compare" }).waitFor();
+      await page.getByRole("tab", { name: "Compare", selected: true }).waitFor();
+      await page.getByRole("region", { name: "Details" }).getByText("crop-1 from vegetation").waitFor();
       const [before, after] = (await page.getByRole("row", { name: /^weed/ }).getByRole("cell").allTextContents()).map(
         Number,
       );
       expect(after).toBeGreaterThan(before + 0.15);
-      await click(page, "Open in Compare");
-      await page.getByText("Test areas").first().waitFor();
-      await expect
-        .poll(
-          async () =>
-            (
-              await engine.run("project.findings", {
-                project,
-                flight: "potato",
-                model: ["vegetation", "models/crop-1.onnx"],
-              })
-            ).scores?.models.length,
-          { timeout: 120_000, interval: 1000 },
-        )
-        .toBe(2);
+      await page.getByText("Test areas", { exact: true }).waitFor();
+      await page.getByRole("radio", { name: "Scores" }).click();
+      const scored = page.getByRole("table", { name: "Overall scores" }).getByRole("rowheader");
+      await scored.first().waitFor();
+      expect((await scored.allTextContents()).sort()).toEqual(["crop-1", "vegetation"]);
     },
   );
 });

@@ -3,7 +3,15 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { gdal } from "../../src/engine/gdal.ts";
 import { readPlots } from "../../src/engine/plots/plot-file.ts";
-import { accessibilityFaults, appInBrowser, click, mapsDrawn, noBrowser, pickFile } from "../support/browser.ts";
+import {
+  accessibilityFaults,
+  appInBrowser,
+  click,
+  mapsDrawn,
+  noBrowser,
+  pickFile,
+  saveTo,
+} from "../support/browser.ts";
 import { noSharedData, scratchFolders, sharedData } from "../support/files.ts";
 import { drawGrid, joinFieldBook, POTATO_CORNERS, setNumber } from "../support/plot-editing.ts";
 import { csvRecords } from "../support/tables.ts";
@@ -13,14 +21,6 @@ const scratch = scratchFolders();
 const potato = (name) => sharedData("flights/potato-trial", name);
 const choose = (page, name) => page.getByRole("radio", { name, exact: true }).click();
 const useModel = (page, name) => page.getByRole("combobox", { name: "Model", exact: true }).selectOption(name);
-
-async function saveAs(page, button, path) {
-  await click(page, button);
-  await page.getByLabel("Save as").fill(path);
-  await click(page, "Save");
-  await page.getByText(`Saved ${path}`).waitFor();
-  return path;
-}
 
 describe.skipIf(noBrowser)("a whole trial", { timeout: 600_000 }, () => {
   const openApp = appInBrowser();
@@ -59,7 +59,7 @@ describe.skipIf(noBrowser)("a whole trial", { timeout: 600_000 }, () => {
     const { table } = await readPlots(potato("Data_Total.shp"));
     const published = table.rows.map((row) => Object.fromEntries(table.columns.map((name, at) => [name, row[at]])));
     const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
-    const season = await saveAs(page, "Export the season…", join(scratch(), "season"));
+    const season = await saveTo(page, "Export the season…", join(scratch(), "season"));
     const day40 = csvRecords(join(season, "season_curves.csv")).filter((row) => row.days_after_sowing === "40");
     expect(day40).toHaveLength(new Set(published.map(({ Name }) => Name)).size);
     const errors = day40.map(({ group, vegetation_pct_mean }) =>
@@ -73,7 +73,7 @@ describe.skipIf(noBrowser)("a whole trial", { timeout: 600_000 }, () => {
     await page.getByLabel("Title").fill("Potatoes <2026>");
     await page.getByLabel("Title").blur();
     await page.frameLocator("iframe").getByRole("heading", { name: "Potatoes <2026>" }).waitFor();
-    const report = readFileSync(await saveAs(page, "Save the report…", join(scratch(), "potatoes.html")), "utf8");
+    const report = readFileSync(await saveTo(page, "Save the report…", join(scratch(), "potatoes.html")), "utf8");
     expect(report).toContain("in 140 plots from 4 aerial images");
     expect(report).toContain("(30, 40, 70 and 100 days after sowing)");
     expect(report).toContain("Cover of vegetation on 10 June 2026");
@@ -98,7 +98,7 @@ describe.skipIf(noBrowser)("a whole trial", { timeout: 600_000 }, () => {
     expect(await save.isDisabled()).toBe(true);
     await page.getByLabel("With no imagery").selectOption("No spray");
     expect(await accessibilityFaults(page)).toEqual([]);
-    const path = await saveAs(page, "Save the spray map…", join(scratch(), "spray.shp"));
+    const path = await saveTo(page, "Save the spray map…", join(scratch(), "spray.shp"));
     const cells = gdal
       .open(path)
       .layers.get(0)
@@ -125,7 +125,7 @@ describe.skipIf(noBrowser)("a whole trial", { timeout: 600_000 }, () => {
     expect(await accessibilityFaults(page)).toEqual([]);
     await card.click();
     await page.getByRole("heading", { name: "Photo IMG_65.tif" }).waitFor();
-    const out = await saveAs(page, "Export…", join(scratch(), "cover"));
+    const out = await saveTo(page, "Export…", join(scratch(), "cover"));
     expect(csvRecords(join(out, "photos.csv")).map((row) => [row.variety, row.vegetation_pct])).toEqual([
       ["Early", "20"],
       ["Late", "65"],

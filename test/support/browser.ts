@@ -57,10 +57,23 @@ export async function pickFile(page, path) {
   await field.waitFor({ state: "detached" });
 }
 
+export const nextFrames = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
+/** Answers a dialog that saves a file or exports to a folder. Gives the path. */
+export async function saveTo(page, button, path) {
+  await click(page, button);
+  const field = page.getByLabel(/^(Save as|Folder)$/);
+  await field.fill(path);
+  await field.press("Enter");
+  await page.locator(".callout.success", { hasText: path }).waitFor();
+  return path;
+}
+
 /** Waits until every map has drawn all that it has been given. */
 export async function mapsDrawn(page) {
   await page.locator(".map").first().waitFor();
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await nextFrames(page);
   await page.waitForFunction(() => !document.querySelector(".map[aria-busy=true]"));
 }
 
@@ -69,8 +82,13 @@ export async function accessibilityFaults(page) {
   await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
   const faults = [];
   for (const colorScheme of ["dark", "light"]) {
+    // Only colours differ between the two.
+    const runOnly = colorScheme === "dark" ? ["color-contrast"] : undefined;
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate("axe.run()");
+    const { violations } = await page.evaluate((options) => window.axe.run(options), {
+      runOnly,
+      resultTypes: ["violations"],
+    });
     faults.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`)));
   }
   return faults;

@@ -1,4 +1,5 @@
-import { click, mapsDrawn, pickFile } from "./browser.ts";
+import { expect } from "vitest";
+import { click, mapsDrawn, nextFrames, pickFile } from "./browser.ts";
 
 /** The outer corners of the potato trial's plots 1, 14, 140 and 127 in `Data_Total.shp`, in EPSG:32616. */
 export const POTATO_CORNERS = [
@@ -10,7 +11,7 @@ export const POTATO_CORNERS = [
 
 async function coordinatesUnder(page, x, y) {
   await page.mouse.move(x, y);
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await nextFrames(page);
   const [, east, north] = /(-?[\d.]+), (-?[\d.]+)/.exec(await page.locator(".status-bar").textContent());
   return [Number(east), Number(north)];
 }
@@ -30,8 +31,10 @@ export async function screenPlaces(page) {
 /** Zooms in on a place, clicks it, and shows the whole flight again. */
 async function clickClosely(page, place) {
   await page.mouse.move(...(await screenPlaces(page))(place));
+  const scaleBar = () => page.locator(".scale-bar").evaluate((bar) => bar.outerHTML);
+  const before = await scaleBar();
   await page.mouse.wheel(0, -800);
-  await page.waitForTimeout(300);
+  await expect.poll(scaleBar, { timeout: 60_000 }).not.toBe(before);
   await mapsDrawn(page);
   await page.mouse.click(...(await screenPlaces(page))(place));
   await click(page, "Whole flight");

@@ -1,11 +1,12 @@
 import { type Failure, routes } from "../../shared/api.ts";
 import type { CommandName, CommandOutput, CommandRequest } from "../../shared/commands/index.ts";
+import { plainMessage } from "./wording.ts";
 
 export class EngineError extends Error {
   readonly failure: Failure;
 
   constructor(failure: Failure) {
-    super(failure.message);
+    super(plainMessage(failure.message));
     this.failure = failure;
   }
 }

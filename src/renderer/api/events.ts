@@ -1,22 +1,26 @@
 import { create } from "zustand";
 import { type EngineEvent, routes } from "../../shared/api.ts";
 import { notify } from "../app/notices.ts";
-import { isActive, useJobs } from "./jobs.ts";
+import { isActive, isAwaited, useJobs } from "./jobs.ts";
 import { refreshQueries } from "./queries.ts";
+import { plainMessage } from "./wording.ts";
 
 export const useConnection = create(() => ({ lost: false }));
 
+const warn = (message: string): void => notify("warning", plainMessage(message, ""));
+
 function receive(event: EngineEvent): void {
   if (event.type === "project") refreshQueries();
-  else if (event.type === "warning") notify("warning", event.message);
+  else if (event.type === "warning") warn(event.message);
   else {
     const { job } = event;
     const before = useJobs.getState()[job.id];
     if (before || isActive(job)) {
-      for (const warning of job.warnings.slice(before?.warnings.length)) notify("warning", warning);
+      for (const warning of job.warnings.slice(before?.warnings.length)) warn(warning);
     }
     // A job that was started before the page was reloaded has nobody waiting for it.
-    if (before && isActive(before) && job.failure) notify("error", job.failure.message);
+    if (before && isActive(before) && job.failure && !isAwaited(job))
+      notify("error", plainMessage(job.failure.message));
     useJobs.setState({ [job.id]: job });
   }
 }

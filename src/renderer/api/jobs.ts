@@ -9,11 +9,23 @@ export function isActive(job: Job): boolean {
   return job.state === "running" || job.state === "stopping";
 }
 
+/** What a job is doing, less the loss that teaching reports for the command line. */
+export function stageOf({ command, progress: { label } }: Job): string {
+  return command === "teach.learn" ? label.split(":")[0] : label;
+}
+
 /** The job of this command that is under way in a project, if any. */
 export function useActiveJob(command: CommandName, project: string): Job | undefined {
   return useJobs((jobs) =>
     Object.values(jobs).find((job) => isActive(job) && job.command === command && job.project === project),
   );
+}
+
+const awaited = new Set<string>();
+
+/** Whether this page started the job, and so shows its failure where it was asked for. */
+export function isAwaited({ id }: Job): boolean {
+  return awaited.has(id);
 }
 
 function endOf(id: string): Promise<Job> {
@@ -35,6 +47,7 @@ export async function runJob<Name extends CommandName>(
   input: CommandRequest<Name>,
 ): Promise<CommandOutput<Name> | null> {
   const started = await post<Job>(routes.startJob(name), input);
+  awaited.add(started.id);
   // Its events may have overtaken this answer.
   useJobs.setState((jobs) => ({ [started.id]: jobs[started.id] ?? started }));
   const { state, failure, output } = await endOf(started.id);

@@ -43,3 +43,8 @@ export function rememberProject(project: ProjectView): void {
   // Answers can overtake each other, so the last word goes to a question asked after this one.
   void queryClient.invalidateQueries({ queryKey });
 }
+
+/** For a command that changed the project and answered with something else. */
+export async function rereadProject(project: string): Promise<void> {
+  rememberProject(await run("project.show", { project }));
+}

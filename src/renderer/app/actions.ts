@@ -1,4 +1,4 @@
-import type { MenuAction } from "../../shared/desktop.ts";
+import type { MenuAction, PickRequest } from "../../shared/desktop.ts";
 import type { ProjectView } from "../../shared/project.ts";
 import { run } from "../api/client.ts";
 import { rememberProject } from "../api/queries.ts";
@@ -78,15 +78,14 @@ export function renameProject({ path, name: current }: ProjectView): void {
   });
 }
 
+async function pickAndOpen(request: PickRequest): Promise<void> {
+  const path = await pickPath(request);
+  if (path) await open(path);
+}
+
 const menuActions: Record<MenuAction, () => unknown> = {
-  async "open-flight"() {
-    const path = await pickPath(fileKinds.flight);
-    if (path) await open(path);
-  },
-  async "open-project"() {
-    const path = await pickPath({ title: "Open a project", pick: "project" });
-    if (path) await open(path);
-  },
+  "open-flight": () => pickAndOpen(fileKinds.flight),
+  "open-project": () => pickAndOpen({ title: "Open a project", pick: "project" }),
   async sample() {
     const project = await whileBusy("Opening the sample…", run("project.sample", {}));
     enterProject(project);

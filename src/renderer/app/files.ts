@@ -7,6 +7,12 @@ export const fileKinds = {
   model: { title: "Choose a model", pick: "file", extensions: ["onnx"] },
 } satisfies Record<string, PickRequest>;
 
+export const labelFiles = {
+  title: "Choose labels",
+  pick: "file",
+  extensions: ["tif", "tiff", "vrt", "png", ...fileKinds.plots.extensions],
+} satisfies PickRequest;
+
 export type FileKind = keyof typeof fileKinds;
 
 export function hasExtension(path: string, extensions: string[]): boolean {

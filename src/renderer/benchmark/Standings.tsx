@@ -4,12 +4,12 @@ import { run } from "../api/client.ts";
 import { rememberProject } from "../api/queries.ts";
 import { attempt, notify } from "../app/notices.ts";
 import { useProject, useSession } from "../app/session.ts";
-import { Figures } from "../compare/Figures.tsx";
 import { showDialog } from "../dialogs/host.tsx";
 import { Modal } from "../dialogs/Modal.tsx";
 import { capitalised, formatNumber, pathIn } from "../format.ts";
 import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
+import { Figures } from "../widgets/Figures.tsx";
 
 function verdictOf({ p_against_winner: p }: NetworkResult, place: number): string {
   if (place === 0) return "Best";

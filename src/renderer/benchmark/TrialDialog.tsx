@@ -4,7 +4,8 @@ import { useCommand } from "../api/queries.ts";
 import { Modal } from "../dialogs/Modal.tsx";
 import { counted, formatNumber } from "../format.ts";
 import { Button } from "../widgets/Button.tsx";
-import { Checkbox, Segmented } from "../widgets/fields.tsx";
+import { Checkbox, Segmented, toggled } from "../widgets/fields.tsx";
+import { Loading } from "../widgets/panels.tsx";
 
 export interface Trial {
   arch: string[];
@@ -39,13 +40,14 @@ export function TrialDialog({ close }: { close: (trial: Trial | null) => void })
         Each network learns from scratch from the same labels, and is scored on your test areas; if you have marked
         none, a fifth of the labels is set aside. You can go on working meanwhile.
       </p>
+      {all.length === 0 && <Loading>Listing the networks…</Loading>}
       <ul className="network-choices scroll" aria-label="Networks">
         {all.map(({ name, summary }) => (
           <li key={name}>
             <Checkbox
               label={name}
               value={chosen.includes(name)}
-              onChange={(on) => setChosen(on ? [...chosen, name] : chosen.filter((other) => other !== name))}
+              onChange={(on) => setChosen(toggled(chosen, name, on))}
             />
             <small className="muted clip" title={summary}>
               {summary}

@@ -6,6 +6,7 @@ import type { CoverClass } from "../../shared/model.ts";
 import type { FlightView } from "../../shared/project.ts";
 import { attempt } from "../app/notices.ts";
 import { capitalised, formatNumber } from "../format.ts";
+import { keepPlace } from "../map/camera.ts";
 import { useMap } from "../map/context.ts";
 import { MapView } from "../map/MapView.tsx";
 import { ShapeLayer, type ShapeStyle } from "../map/ShapeLayer.tsx";
@@ -47,6 +48,7 @@ interface AnsweringProps {
 }
 
 export function Answering({ flight, points, classes, onAnswer }: AnsweringProps): ReactNode {
+  useEffect(keepPlace, []);
   const nextOpen = (from: number): number => {
     const found = points.findIndex(({ answer }, index) => index >= from && answer === null);
     return found < 0 ? points.length : found;

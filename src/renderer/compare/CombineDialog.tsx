@@ -8,7 +8,7 @@ import { showDialog } from "../dialogs/host.tsx";
 import { Modal, textOf } from "../dialogs/Modal.tsx";
 import { ModelPicker } from "../models/ModelPicker.tsx";
 import { modelTitle } from "../models/names.ts";
-import { Checkbox, Field, Segmented } from "../widgets/fields.tsx";
+import { Checkbox, Field, Segmented, toggled } from "../widgets/fields.tsx";
 import { useCompare } from "./state.ts";
 
 const explanations = {
@@ -33,7 +33,14 @@ function CombineDialog({ shown, close }: { shown: string[]; close: () => void })
     notify("success", `${modelTitle(made.added)} is now among the project's models.`);
   };
   return (
-    <Modal title="Combine models" submitLabel="Combine" canSubmit={model.length > 1} onSubmit={submit} onCancel={close}>
+    <Modal
+      title="Combine models"
+      submitLabel="Combine"
+      job="project.combine"
+      canSubmit={model.length > 1}
+      onSubmit={submit}
+      onCancel={close}
+    >
       <Segmented
         label="How to combine them"
         value={kind}
@@ -64,7 +71,7 @@ function CombineDialog({ shown, close }: { shown: string[]; close: () => void })
               key={name}
               label={modelTitle(name)}
               value={voters.includes(name)}
-              onChange={(on) => setVoters(on ? [...voters, name] : voters.filter((each) => each !== name))}
+              onChange={(on) => setVoters(toggled(voters, name, on))}
             />
           ))}
         </fieldset>

@@ -2,7 +2,7 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../widgets/Button.tsx";
 import { JobProgress } from "../widgets/JobProgress.tsx";
-import { exportFindings } from "./exports.tsx";
+import { exportFindings } from "./exports.ts";
 import { RunButton, useRunningJob } from "./runs.tsx";
 import type { Subject } from "./subject.ts";
 

@@ -1,12 +1,14 @@
 import "./compare.css";
-import { ChartScatter, Columns2, Crosshair, ImagePlus, ScanSearch } from "lucide-react";
+import { ChartScatter, Columns2, Crosshair, ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FlightView } from "../../shared/project.ts";
 import { useFlight } from "../app/session.ts";
 import { CheckView } from "../checking/CheckView.tsx";
 import { FlightList } from "../flights/FlightList.tsx";
+import { NoFlight } from "../flights/NoFlight.tsx";
+import { ComparedLesson } from "../teach/LessonScores.tsx";
 import { Segmented } from "../widgets/fields.tsx";
-import { EmptyState, TabLayout } from "../widgets/panels.tsx";
+import { TabLayout } from "../widgets/panels.tsx";
 import { CompareActions } from "./CompareActions.tsx";
 import { CompareMaps } from "./CompareMaps.tsx";
 import { FindingsView } from "./FindingsView.tsx";
@@ -53,7 +55,14 @@ function Comparing({ flight }: { flight: FlightView }): ReactNode {
         </>
       }
       action={<CompareActions subject={subject} />}
-      right={isMaps && <PlotPanel subject={subject} />}
+      right={
+        isMaps && (
+          <>
+            <PlotPanel subject={subject} />
+            <ComparedLesson models={subject.models} />
+          </>
+        )
+      }
       below={isMaps && subject.findings?.agreement && <Ranking agreement={subject.findings.agreement} />}
     >
       {isMaps && <CompareMaps subject={subject} />}
@@ -66,7 +75,7 @@ function Comparing({ flight }: { flight: FlightView }): ReactNode {
 export function CompareTab(): ReactNode {
   const flight = useFlight();
   const isChecking = useCompare((state) => state.view === "check");
-  if (!flight) return <EmptyState icon={ImagePlus} title="Add a flight in the Cover tab first" />;
+  if (!flight) return <NoFlight title="Comparing needs a flight" />;
   return (
     <div className="tab-views compare-tab">
       <ViewBar />

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import type { Chart } from "../../shared/comparing.ts";
+import { plainNotes } from "../api/wording.ts";
 import { useProject } from "../app/session.ts";
 import { capitalised, formatPercent } from "../format.ts";
 import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { chooseLabels } from "./LabelsSection.tsx";
-import { plainNotes } from "./notes.ts";
 import { RunButton } from "./runs.tsx";
 import { Card, ClassScores, Confusion, OverallScores, PlotScores, Strata, Verdicts } from "./scores.tsx";
 import type { Subject } from "./subject.ts";

@@ -2,6 +2,8 @@ import { FolderOpen, Shuffle, Tags, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { run } from "../api/client.ts";
 import { refreshQueries } from "../api/queries.ts";
+import { plainNotes } from "../api/wording.ts";
+import { labelFiles } from "../app/files.ts";
 import { attempt, whileBusy } from "../app/notices.ts";
 import { pickPath } from "../dialogs/FilePicker.tsx";
 import { runAsking } from "../dialogs/Question.tsx";
@@ -10,19 +12,16 @@ import { Callout } from "../widgets/Callout.tsx";
 import { MoreMenu } from "../widgets/Menu.tsx";
 import { Section } from "../widgets/panels.tsx";
 import { showMatchDialog } from "./MatchDialog.tsx";
-import { plainNotes } from "./notes.ts";
 import { useCompare } from "./state.ts";
 import type { Subject } from "./subject.ts";
 import { askAboutUndrawn } from "./UndrawnDialog.tsx";
 
-const extensions = ["tif", "tiff", "vrt", "png", "shp", "gpkg", "geojson", "json", "kml", "kmz", "zip"];
-
 export function chooseLabels({ input }: Subject): void {
   const { project, flight } = input;
   attempt(async () => {
-    const labels = await pickPath({ title: "Choose labels", pick: "file", extensions });
+    const labels = await pickPath(labelFiles);
     const saved =
-      labels && (await whileBusy("Reading the labels", runAsking("project.set-labels", { project, flight, labels })));
+      labels && (await whileBusy("Reading the labels…", runAsking("project.set-labels", { project, flight, labels })));
     if (!saved) return;
     // Scores would rest on a guess without this answer.
     const isSettled = !saved.isDrawn || (await askAboutUndrawn({ project, flight, ...saved.settings }));

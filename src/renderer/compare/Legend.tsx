@@ -3,7 +3,7 @@ import type { ErrorMap } from "../../shared/comparing.ts";
 import * as maps from "../../shared/error-maps.ts";
 import type { CoverClass } from "../../shared/model.ts";
 import { capitalised } from "../format.ts";
-import { Swatch } from "../widgets/panels.tsx";
+import { Ramp, Swatch } from "../widgets/panels.tsx";
 
 const legends = {
   disagreement: maps.disagreementLegend,
@@ -38,10 +38,7 @@ export function Legend(map: Pick<ErrorMap, "show" | "palette">): ReactNode {
   if (!ends) return <Swatches classes={legend.slice(1)} />;
   return (
     <div className="ramp-legend small muted">
-      <div
-        className="ramp"
-        style={{ background: `linear-gradient(90deg, ${legend.map(({ colour }) => colour).join()})` }}
-      />
+      <Ramp colours={legend.map(({ colour }) => colour)} />
       {ends.map((end) => (
         <span key={end}>{end}</span>
       ))}

@@ -7,7 +7,7 @@ import { modelNamed } from "../models/names.ts";
 import { IconButton } from "../widgets/Button.tsx";
 import { Checkbox, Select, Slider } from "../widgets/fields.tsx";
 import { Section } from "../widgets/panels.tsx";
-import { exportMaps } from "./exports.tsx";
+import { exportMaps } from "./exports.ts";
 import { canShow, classesFor, hasMap, useErrorMap } from "./layers.ts";
 import { Legend, Swatches } from "./Legend.tsx";
 import { useCompare } from "./state.ts";

@@ -1,5 +1,4 @@
 import { ChevronLeft, ChevronRight, ScanSearch } from "lucide-react";
-import { LngLatBounds } from "maplibre-gl";
 import pLimit from "p-limit";
 import { type ReactNode, useEffect, useState } from "react";
 import type { ErrorMap, Findings } from "../../shared/comparing.ts";
@@ -9,17 +8,17 @@ import { queryClient } from "../api/queries.ts";
 import { attempt } from "../app/notices.ts";
 import { useSession } from "../app/session.ts";
 import { capitalised, formatNumber } from "../format.ts";
-import { type Bounds, fit } from "../map/camera.ts";
+import { fit } from "../map/camera.ts";
 import { useMap } from "../map/context.ts";
 import { MapView } from "../map/MapView.tsx";
 import { RasterLayer } from "../map/RasterLayer.tsx";
-import { cornersOf, WindowMark } from "../map/WindowMark.tsx";
+import { boundsOfWindow, WindowMark } from "../map/WindowMark.tsx";
 import { modelTitle } from "../models/names.ts";
 import { Button, IconButton } from "../widgets/Button.tsx";
+import { Figures } from "../widgets/Figures.tsx";
 import { KeyButton } from "../widgets/KeyButton.tsx";
 import { useShortcuts } from "../widgets/shortcuts.ts";
 import { EmptyState } from "../widgets/panels.tsx";
-import { Figures } from "./Figures.tsx";
 import { chooseLabels } from "./LabelsSection.tsx";
 import { errorLayer } from "./layers.ts";
 import { Legend } from "./Legend.tsx";
@@ -35,8 +34,7 @@ const inTurn = pLimit(1);
 function Focus({ window }: { window: PixelWindow }): null {
   const { map, flight } = useMap();
   useEffect(() => {
-    const bounds = cornersOf(flight.placement, window).reduce((all, corner) => all.extend(corner), new LngLatBounds());
-    fit(map, bounds.toArray().flat() as Bounds, { duration: 0 });
+    fit(map, boundsOfWindow(flight.placement, window), { duration: 0 });
   }, [map, flight.placement, window]);
   return null;
 }

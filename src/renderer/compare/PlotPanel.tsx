@@ -1,13 +1,12 @@
 import { ChevronLeft, ChevronRight, LoaderCircle } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import type { PlotComparison } from "../../shared/comparing.ts";
-import { colourClasses } from "../../shared/model.ts";
 import { useCommand } from "../api/queries.ts";
 import { pickAndAdd } from "../app/actions.ts";
 import { useProject, useSession } from "../app/session.ts";
 import { CoverBreakdown } from "../cover/CoverBreakdown.tsx";
 import { formatNumber, formatPercent } from "../format.ts";
-import { modelTitle } from "../models/names.ts";
+import { modelNamed, modelTitle } from "../models/names.ts";
 import { usePlotShapes } from "../plots/shapes.ts";
 import { Button, IconButton } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
@@ -27,6 +26,8 @@ function ModelOnPlot({
   seconds,
   miou,
 }: PlotComparison["models"][number] & { index: number }): ReactNode {
+  // In the colours of its mask.
+  const own = modelNamed(model, useProject().models).classes;
   return (
     <section className="section stack" aria-label={`${modelTitle(model)} on this plot`}>
       <div className="row">
@@ -36,8 +37,8 @@ function ModelOnPlot({
           {formatTime(seconds)}
         </span>
       </div>
-      <CoverBreakdown cover={classes} classes={colourClasses(classes.map(({ name }) => name))} />
-      {miou !== null && <Facts facts={[["mIoU against labels", formatNumber(miou, 3)]]} />}
+      <CoverBreakdown cover={classes} classes={own} />
+      {miou !== null && <Facts facts={[["Match with labels (mIoU)", formatNumber(miou, 3)]]} />}
     </section>
   );
 }

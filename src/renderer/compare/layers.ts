@@ -1,7 +1,7 @@
 import { type ErrorMap, type Lineup, needsLabels } from "../../shared/comparing.ts";
 import type { ModelInfo } from "../../shared/model.ts";
 import type { LayerRequest } from "../../shared/tiles.ts";
-import { hasValidMask } from "../cover/result.ts";
+import { wholeMaskOf } from "../cover/result.ts";
 import { useCompare } from "./state.ts";
 import type { Subject } from "./subject.ts";
 
@@ -34,7 +34,7 @@ export function errorLayer({ input, lineup }: Subject, map: ErrorMap, of: string
 }
 
 export function maskLayer({ input: { project }, flight }: Subject, model: string): LayerRequest {
-  const result = flight.results.find((each) => each.model === model && hasValidMask(each) && !each.onlyPlots);
+  const result = wholeMaskOf(flight, model);
   const common = { project, flight: flight.id, hidden: [0] };
   return result
     ? { kind: "result", ...common, result: result.id }

@@ -15,9 +15,18 @@ export function useRunningJob(): Job | undefined {
   return comparing ?? scoring;
 }
 
+type Comparing = "project.compare" | "project.score";
+
+/** Gives whether it ran to its end. Its findings are then on the page. */
+export async function runComparison(command: Comparing, input: Subject["input"]): Promise<boolean> {
+  if (!(await runJob(command, { ...input, device: useSession.getState().device }))) return false;
+  await queryClient.invalidateQueries({ queryKey: ["project.findings"] });
+  return true;
+}
+
 interface RunButtonProps {
   subject: Subject;
-  command: "project.compare" | "project.score";
+  command: Comparing;
   look?: "primary" | "plain";
 }
 
@@ -26,8 +35,7 @@ export function RunButton({ subject, command, look = "primary" }: RunButtonProps
   const job = useRunningJob();
   const { flight, input, lineup } = subject;
   const start = async (): Promise<void> => {
-    if (!(await runJob(command, { ...input, device: useSession.getState().device }))) return;
-    await queryClient.invalidateQueries({ queryKey: ["project.findings"] });
+    if (!(await runComparison(command, input))) return;
     // A ranking of plots shows beneath the maps.
     const isOutOfSight = useCompare.getState().view === "maps" && (command === "project.score" || !plots);
     if (isOutOfSight) useCompare.setState({ view: "scores" });

@@ -7,7 +7,7 @@ import { modelTitle } from "../models/names.ts";
 import { usePlotShapes } from "../plots/shapes.ts";
 import { type Column, DataTable } from "../widgets/DataTable.tsx";
 import { Checkbox, Select } from "../widgets/fields.tsx";
-import { Figures } from "./Figures.tsx";
+import { Figures } from "../widgets/Figures.tsx";
 import { useCompare } from "./state.ts";
 
 const score = (value: Score | undefined, digits = 3): string => formatNumber(value ?? null, digits);

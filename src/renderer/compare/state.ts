@@ -2,7 +2,7 @@ import { useMemo } from "react";
 import { create } from "zustand";
 import { type ErrorMapKind, MOST_MODELS } from "../../shared/comparing.ts";
 import type { Palette } from "../../shared/error-maps.ts";
-import { useModel, useProject, useSession } from "../app/session.ts";
+import { resetWithProject, useModel, useProject, useSession } from "../app/session.ts";
 import { splitModelName } from "../models/names.ts";
 
 export type View = "maps" | "scores" | "outliers" | "check";
@@ -18,19 +18,17 @@ interface CompareState {
   palette: Palette;
 }
 
-export const useCompare = create<CompareState>(() => ({
-  view: "maps",
-  models: [],
-  swipe: false,
-  show: "mask",
-  className: null,
-  threshold: 0.5,
-  palette: "safe",
-}));
-
-useSession.subscribe(({ project }, before) => {
-  if (project !== before.project) useCompare.setState(useCompare.getInitialState());
-});
+export const useCompare = resetWithProject(
+  create<CompareState>(() => ({
+    view: "maps",
+    models: [],
+    swipe: false,
+    show: "mask",
+    className: null,
+    threshold: 0.5,
+    palette: "safe",
+  })),
+);
 
 /** Goes to the Compare tab, with these models' masks side by side. */
 export function openCompare(models: string[]): void {

@@ -18,12 +18,12 @@ export interface Subject {
 }
 
 export function useSubject(flight: FlightView): Subject {
-  const { path, plots, fieldBook } = useProject();
+  const { path, plots } = useProject();
   const models = useModels();
   const input = { project: path, flight: flight.id, model: models };
   const { data: lineup, error } = useCommand("project.lineup", input);
   const findings = useCommand("project.findings", lineup ? input : null, {
-    version: [lineup?.version, plots?.version, fieldBook],
+    version: [lineup?.version, plots?.version],
   });
   const canScore = Boolean(lineup?.labels && !lineup.problem);
   return { flight, models, input, lineup, canScore, findings: findings.data, error: error ?? findings.error };

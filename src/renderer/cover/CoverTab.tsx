@@ -1,10 +1,9 @@
 import "./cover.css";
-import { ImagePlus } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import type { FlightView } from "../../shared/project.ts";
-import { pickAndAdd } from "../app/actions.ts";
 import { useFlight, useProject, useSession } from "../app/session.ts";
 import { FlightList } from "../flights/FlightList.tsx";
+import { NoFlight } from "../flights/NoFlight.tsx";
 import { pickAndAddPhotos, useAlbum } from "../gallery/albums.ts";
 import { GalleryWorkspace } from "../gallery/GalleryWorkspace.tsx";
 import { ModelSection } from "../models/ModelSection.tsx";
@@ -14,7 +13,7 @@ import { PlotsSection } from "../plots/PlotsSection.tsx";
 import { usePlotShapes } from "../plots/shapes.ts";
 import { TraitsSection } from "../traits/TraitsSection.tsx";
 import { Button } from "../widgets/Button.tsx";
-import { EmptyState, TabLayout } from "../widgets/panels.tsx";
+import { TabLayout } from "../widgets/panels.tsx";
 import { useColouring } from "./colouring.ts";
 import { CoverMap } from "./CoverMap.tsx";
 import { FlightCover } from "./FlightCover.tsx";
@@ -42,8 +41,8 @@ function FlightWorkspace({ flight }: { flight: FlightView }): ReactNode {
           <FlightList withPhotos />
           <PlotsSection />
           <ModelSection />
-          <TraitsSection flight={flight} />
           <LayersSection mask={mask} colouring={colouring} />
+          <TraitsSection flight={flight} />
         </>
       }
       action={<MeasureActions flight={flight} />}
@@ -71,11 +70,8 @@ export function CoverTab(): ReactNode {
   return flight ? (
     <FlightWorkspace flight={flight} />
   ) : (
-    <EmptyState icon={ImagePlus} title="This project has no flight yet">
-      <Button look="primary" onClick={() => pickAndAdd("flight")}>
-        Add a flight…
-      </Button>
+    <NoFlight title="This project has no flight yet">
       <Button onClick={pickAndAddPhotos}>Add a folder of photos…</Button>
-    </EmptyState>
+    </NoFlight>
   );
 }

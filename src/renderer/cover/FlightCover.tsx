@@ -1,6 +1,7 @@
 import { Crosshair } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FlightView } from "../../shared/project.ts";
+import { useActiveJob } from "../api/jobs.ts";
 import { useProject } from "../app/session.ts";
 import { openCheck } from "../compare/state.ts";
 import { FlightDetails } from "../flights/FlightDetails.tsx";
@@ -29,7 +30,8 @@ function AcrossPlots({ label, values, format }: Colouring): ReactNode {
 }
 
 export function FlightCover({ flight, colouring }: { flight: FlightView; colouring?: Colouring }): ReactNode {
-  const { plots, hasAreas } = useProject();
+  const { path, plots, hasAreas } = useProject();
+  const job = useActiveJob("project.cover", path);
   const { details, error } = useResult();
   const notes = new Set([...flight.notes, ...(plots?.notes ?? []), ...(details?.flight.notes ?? [])]);
   return (
@@ -52,7 +54,9 @@ export function FlightCover({ flight, colouring }: { flight: FlightView; colouri
           </>
         ) : (
           <p className="muted">
-            Not measured yet with this model. Check its preview against the photo, then measure the cover.
+            {job
+              ? "The cover appears here once the flight is measured."
+              : "Not measured yet with this model. Check its preview against the photo, then measure the cover."}
           </p>
         )}
       </Section>

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
+import { RAMP } from "../../shared/ramp.ts";
 import { useProject, useSession } from "../app/session.ts";
 import { capitalised } from "../format.ts";
-import { RAMP } from "../../shared/ramp.ts";
 import { Checkbox, Select, Slider } from "../widgets/fields.tsx";
-import { Section, Swatch } from "../widgets/panels.tsx";
+import { Ramp, Section, Swatch } from "../widgets/panels.tsx";
 import type { Colouring } from "./colouring.ts";
 import type { Mask } from "./mask.ts";
 
@@ -50,7 +50,7 @@ export function LayersSection({ mask, colouring }: { mask: Mask; colouring: Colo
       {colouring && (
         <div className="row small muted">
           {colouring.format(colouring.range[0])}
-          <span className="ramp grow" style={{ background: `linear-gradient(to right, ${RAMP.join()})` }} />
+          <Ramp colours={RAMP} />
           {colouring.format(colouring.range[1])}
         </div>
       )}

@@ -1,4 +1,4 @@
-import type { ResultDetails, ResultView } from "../../shared/project.ts";
+import type { FlightView, ResultDetails, ResultView } from "../../shared/project.ts";
 import { useCommand } from "../api/queries.ts";
 import { useFlight, useModel, useProject } from "../app/session.ts";
 
@@ -13,14 +13,24 @@ export function hasValidMask(result: ResultView | undefined): boolean {
   return result !== undefined && (result.stale === null || result.stale === "plots");
 }
 
+/** Whether the model's figures for the flight are up to date. */
+export function isMeasured({ results }: FlightView, model: string): boolean {
+  return results.some((each) => each.model === model && !each.stale);
+}
+
+/** The model's result, if its mask still holds and covers the whole flight. */
+export function wholeMaskOf({ results }: FlightView, model: string): ResultView | undefined {
+  return results.find((each) => each.model === model && hasValidMask(each) && !each.onlyPlots);
+}
+
 /** What the chosen model made of the current flight. */
 export function useResult(): CurrentResult {
-  const { path, plots, inset, fieldBook } = useProject();
+  const { path, plots } = useProject();
   const flight = useFlight();
   const model = useModel();
   const result = flight?.results.find((each) => each.model === model.name);
   const input = flight && hasValidMask(result) ? { project: path, flight: flight.id, result: result?.id } : null;
-  const version = [result?.stale, result?.made, plots?.version, inset, fieldBook, flight?.name];
+  const version = [result?.stale, result?.made, plots?.version, flight?.name];
   const { data, error } = useCommand("project.result", input, { version });
   return { result, details: data, error };
 }

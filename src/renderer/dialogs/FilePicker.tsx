@@ -5,7 +5,7 @@ import type { FolderListing } from "../../shared/project.ts";
 import { run } from "../api/client.ts";
 import { useCommand } from "../api/queries.ts";
 import { hasExtension } from "../app/files.ts";
-import { fileName, formatBytes, pathIn } from "../format.ts";
+import { fileName, formatBytes, pathFrom } from "../format.ts";
 import { Button, IconButton } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { type Column, DataTable } from "../widgets/DataTable.tsx";
@@ -64,7 +64,7 @@ function FilePicker({ request, close }: { request: PickRequest; close: (path: st
     kind === "file" || (kind === "project" && pick === "project") ? finish(path) : enter(path);
   const submit = async (): Promise<void> => {
     const here = listing?.path ?? (await run("folder", {})).path;
-    const path = /^([\\/]|[a-z]:)/i.test(name) ? name : name ? pathIn(here, name) : here;
+    const path = name ? pathFrom(here, name) : here;
     const entry = entries.find((each) => each.path === path);
     if (pick === "folder") return finish(path);
     if (entry) return open(entry);

@@ -1,10 +1,14 @@
+import { LoaderCircle } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useState } from "react";
+import type { CommandName } from "../../shared/commands/index.ts";
 import { messageOf } from "../../shared/errors.ts";
+import { isActive, useJobs } from "../api/jobs.ts";
 import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
+import { JobProgress } from "../widgets/JobProgress.tsx";
 
-interface ModalProps {
+export interface ModalProps {
   title: string;
   submitLabel: string;
   /** If it throws, the dialog stays and shows why. */
@@ -13,14 +17,16 @@ interface ModalProps {
   canSubmit?: boolean;
   danger?: boolean;
   wide?: boolean;
-  /** Takes the place of the buttons. */
-  footer?: ReactNode;
+  /** The command that submitting runs as a job. Its progress then takes the place of the buttons. */
+  job?: CommandName;
+  cancelLabel?: string;
   children: ReactNode;
 }
 
 export function Modal(props: ModalProps): ReactNode {
-  const { title, submitLabel, onSubmit, onCancel, canSubmit = true, danger, wide, footer, children } = props;
+  const { title, submitLabel, onSubmit, onCancel, canSubmit = true, danger, wide, children } = props;
   const [working, setWorking] = useState(false);
+  const job = useJobs((jobs) => Object.values(jobs).find((each) => isActive(each) && each.command === props.job));
   const [error, setError] = useState<string | null>(null);
   const submit = async (form: FormData): Promise<void> => {
     setError(null);
@@ -45,18 +51,26 @@ export function Modal(props: ModalProps): ReactNode {
             className="stack"
             onSubmit={(event) => {
               event.preventDefault();
-              void submit(new FormData(event.currentTarget));
+              if (!working) void submit(new FormData(event.currentTarget));
             }}
           >
             <Dialog.Title>{title}</Dialog.Title>
             {children}
             {error && <Callout tone="error">{error}</Callout>}
-            {footer || (
+            {working && job ? (
+              <JobProgress job={job} />
+            ) : (
               <div className="row buttons">
                 <Button disabled={working} onClick={onCancel}>
-                  Cancel
+                  {props.cancelLabel ?? "Cancel"}
                 </Button>
-                <Button type="submit" look={danger ? "danger" : "primary"} disabled={working || !canSubmit}>
+                <Button
+                  type="submit"
+                  look={danger ? "danger" : "primary"}
+                  disabled={!canSubmit}
+                  aria-disabled={working}
+                >
+                  {working && <LoaderCircle className="spin" />}
                   {submitLabel}
                 </Button>
               </div>

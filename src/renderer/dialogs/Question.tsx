@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import type { CommandName, CommandOutput, CommandRequest } from "../../shared/commands/index.ts";
 import type { Question } from "../../shared/question.ts";
 import { EngineError, run } from "../api/client.ts";
-import { Field } from "../widgets/fields.tsx";
-import { showDialog } from "./host.tsx";
-import { Modal } from "./Modal.tsx";
+import type { runJob } from "../api/jobs.ts";
+import { plainMessage } from "../api/wording.ts";
+import { Choice, Field } from "../widgets/fields.tsx";
+import { showForm } from "./prompts.tsx";
 
 interface Wording {
   title: string;
@@ -25,47 +26,34 @@ const wordings: Record<string, Wording> = {
     advice: "Most multispectral cameras have red in band 3, green in 2 and blue in 1.",
   },
   layer: { title: "Which layer holds the plots?", label: "Layer", advice: "" },
+  field: { title: "Which column holds the class?", label: "Column", advice: "" },
+  scale: { title: "Which value is white?", label: "Full brightness", advice: "" },
   key: { title: "Which column names the plots?", label: "Column" },
   crs: crsWording,
   plotsCrs: crsWording,
 };
-
-function explanation(message: string, { option }: Question): string {
-  const advice = wordings[option]?.advice;
-  return advice === undefined ? message : message.replace(/\. [^.]* --\w.*$/s, `. ${advice}`);
-}
-
-function Choice({ label, choices }: { label: string; choices: [value: string, text: string][] }): ReactNode {
-  return (
-    <Field label={label}>
-      <select name="answer" required defaultValue="">
-        <option value="" disabled>
-          Choose…
-        </option>
-        {choices.map(([value, text]) => (
-          <option key={value} value={value}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </Field>
-  );
-}
 
 function AnswerFields({ option, choices }: Question): ReactNode {
   const label = wordings[option]?.label ?? option;
   if (!choices?.length) {
     return (
       <Field label={label}>
-        <input name="answer" required />
+        <input name="answer" required {...(option === "scale" && { type: "number", step: "any" })} />
       </Field>
     );
   }
-  if (option !== "bands") return <Choice label={label} choices={choices.map((choice) => [choice, choice])} />;
+  if (option !== "bands")
+    return <Choice name="answer" required label={label} options={choices.map((choice) => [choice, choice])} />;
   return (
     <div className="columns">
       {["Red", "Green", "Blue"].map((colour) => (
-        <Choice key={colour} label={colour} choices={choices.map((name, index) => [String(index + 1), name])} />
+        <Choice
+          key={colour}
+          name="answer"
+          required
+          label={colour}
+          options={choices.map((name, index) => [String(index + 1), name])}
+        />
       ))}
     </div>
   );
@@ -75,27 +63,30 @@ function AnswerFields({ option, choices }: Question): ReactNode {
 export async function runAsking<Name extends CommandName>(
   name: Name,
   input: CommandRequest<Name>,
+  runner: typeof runJob = run,
 ): Promise<CommandOutput<Name> | null> {
   try {
-    return await run(name, input);
+    return await runner(name, input);
   } catch (error) {
     if (!(error instanceof EngineError && error.failure.question)) throw error;
     const { question } = error.failure;
     // A wrong answer is shown in the dialog that asked, rather than asked about in another.
     if (question.option in input) throw error;
-    return showDialog<CommandOutput<Name>>((close) => (
-      <Modal
-        title={wordings[question.option]?.title ?? "One more thing"}
-        submitLabel="Continue"
-        onSubmit={async (form) => {
-          const answer = (form.getAll("answer") as string[]).join(",");
-          close(await runAsking(name, { ...input, [question.option]: answer }));
-        }}
-        onCancel={() => close(null)}
-      >
-        <p className="muted">{explanation(error.message, question)}</p>
+    const { title, advice } = wordings[question.option] ?? { title: "One more thing" };
+    const onSubmit = (form: FormData): Promise<CommandOutput<Name> | null> => {
+      const answer = (form.getAll("answer") as string[]).join(",");
+      return runAsking(
+        name,
+        { ...input, [question.option]: question.option === "scale" ? Number(answer) : answer },
+        runner,
+      );
+    };
+    return showForm(
+      { title, submitLabel: "Continue", job: name, onSubmit },
+      <>
+        <p className="muted">{plainMessage(error.failure.message, advice)}</p>
         <AnswerFields {...question} />
-      </Modal>
-    ));
+      </>,
+    );
   }
 }

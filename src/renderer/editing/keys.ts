@@ -6,10 +6,12 @@ import { useEffect, useEffectEvent } from "react";
  */
 export function useKeys(handle: (event: KeyboardEvent) => boolean): void {
   const hear = useEffectEvent((event: KeyboardEvent) => {
-    const isTyping = (event.target as Element).closest(
-      "input:not([type=checkbox]), select, textarea, [role=dialog], [role=menu]",
+    const target = event.target as Element;
+    const isTyping = target.closest(
+      "input:not([type=checkbox], [type=range]), select, textarea, [role=dialog], [role=menu]",
     );
-    if (isTyping || !handle(event)) return;
+    const isSliding = target.matches("[type=range]") && /^(Arrow|Page|Home|End)/.test(event.key);
+    if (isTyping || isSliding || !handle(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   });

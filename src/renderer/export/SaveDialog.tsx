@@ -1,43 +1,73 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import type { CommandName } from "../../shared/commands/index.ts";
+import { attempt, notify } from "../app/notices.ts";
 import { useProject } from "../app/session.ts";
 import { showDialog } from "../dialogs/host.tsx";
-import { Modal } from "../dialogs/Modal.tsx";
+import { Modal, textOf } from "../dialogs/Modal.tsx";
 import { PathField } from "../dialogs/PathField.tsx";
-import { fileName, pathIn } from "../format.ts";
-import { Checkbox } from "../widgets/fields.tsx";
-import { announceFiles } from "./ExportDialog.tsx";
+import { asFileName, counted, pathFrom, pathIn } from "../format.ts";
+
+export interface Target {
+  out: string;
+  overwrite: boolean;
+}
 
 interface Saving {
+  kind: "file" | "folder";
   title: string;
   about: string;
   /** The name that it offers, in the project's folder. */
   name: string;
-  write: (target: { out: string; overwrite: boolean }) => Promise<unknown>;
+  /** Gives null if it was cancelled. */
+  write: (target: Target, form: FormData) => Promise<object | null>;
+  job?: CommandName;
+  canSubmit?: boolean;
+  /** Further fields. */
+  children?: ReactNode;
 }
 
-function SaveDialog({ title, about, name, write, close }: Saving & { close: () => void }): ReactNode {
+const wordings = {
+  file: { field: "Save as", submit: "Save", overwrite: "Overwrite an earlier one" },
+  folder: { field: "Folder", submit: "Export", overwrite: "Overwrite an earlier export in this folder" },
+};
+
+/** Says where files went, with a way there in the app. */
+function announce(kind: Saving["kind"], out: string, { files }: { files?: string[] }): void {
+  const { desktop } = window;
+  const message =
+    kind === "file" ? `Saved ${out}` : `Exported ${files ? `${counted(files.length, "file")} ` : ""}to ${out}`;
+  notify("success", message, desktop && { label: "Show in folder", run: () => attempt(() => desktop.reveal(out)) });
+}
+
+export function SaveDialog(props: Saving & { close: () => void }): ReactNode {
+  const { kind, about, write, children, close, title, job, canSubmit } = props;
   const { path } = useProject();
-  const [out, setOut] = useState(pathIn(path, name.replaceAll(/[<>:"/\\|?*]/g, "_")));
-  const [overwrite, setOverwrite] = useState(false);
-  const submit = async (): Promise<void> => {
-    // A bare name would land in the engine's working folder.
-    const target = fileName(out) === out ? pathIn(path, out) : out;
-    await write({ out: target, overwrite });
+  const [wording, name] = [wordings[kind], asFileName(props.name)];
+  const submit = async (form: FormData): Promise<void> => {
+    const out = pathFrom(path, textOf(form, "out"));
+    const written = await write({ out, overwrite: form.has("overwrite") }, form);
+    if (!written) return;
     close();
-    announceFiles(`Saved ${target}`, target);
+    announce(kind, out, written);
   };
   return (
-    <Modal title={title} submitLabel="Save" onSubmit={submit} onCancel={close}>
+    <Modal {...{ title, job, canSubmit }} submitLabel={wording.submit} onSubmit={submit} onCancel={close}>
       <p className="muted">{about}</p>
       <PathField
-        label="Save as"
         required
-        value={out}
-        onChange={setOut}
-        pick={{ title: "Save in", pick: "folder", folder: path }}
-        fromPicked={(folder) => pathIn(folder, fileName(out))}
+        label={wording.field}
+        name="out"
+        defaultValue={pathIn(path, name)}
+        pick={{
+          title,
+          folder: path,
+          ...(kind === "file" ? { pick: "save", suggestedName: name } : { pick: "folder" }),
+        }}
       />
-      <Checkbox label="Overwrite an earlier one" value={overwrite} onChange={setOverwrite} />
+      {children}
+      <label className="checkbox">
+        <input type="checkbox" name="overwrite" /> {wording.overwrite}
+      </label>
     </Modal>
   );
 }

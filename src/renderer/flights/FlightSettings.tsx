@@ -1,8 +1,8 @@
 import type { FlightView } from "../../shared/project.ts";
 import { run } from "../api/client.ts";
 import { rememberProject } from "../api/queries.ts";
-import { showDialog } from "../dialogs/host.tsx";
-import { Modal, textOf } from "../dialogs/Modal.tsx";
+import { textOf } from "../dialogs/Modal.tsx";
+import { showForm } from "../dialogs/prompts.tsx";
 import { Field } from "../widgets/fields.tsx";
 
 async function save(project: string, flight: string, form: FormData): Promise<void> {
@@ -17,13 +17,9 @@ async function save(project: string, flight: string, form: FormData): Promise<vo
 export function showFlightSettings(project: string, flight: FlightView): void {
   const { options, reading, placement } = flight;
   const positive = { type: "number", min: 0, step: "any" };
-  void showDialog((close) => (
-    <Modal
-      title="Flight settings"
-      submitLabel="Save"
-      onSubmit={(form) => save(project, flight.id, form).then(() => close(null))}
-      onCancel={() => close(null)}
-    >
+  void showForm(
+    { title: "Flight settings", submitLabel: "Save", onSubmit: (form) => save(project, flight.id, form) },
+    <>
       <div className="columns">
         <Field label="Name">
           <input name="name" required defaultValue={flight.name} />
@@ -56,6 +52,6 @@ export function showFlightSettings(project: string, flight: FlightView): void {
           </Field>
         </div>
       )}
-    </Modal>
-  ));
+    </>,
+  );
 }

@@ -16,7 +16,7 @@ import { counted, formatCell, formatPercent } from "../format.ts";
 import { ModelSection } from "../models/ModelSection.tsx";
 import { Button, IconButton } from "../widgets/Button.tsx";
 import { JobProgress } from "../widgets/JobProgress.tsx";
-import { EmptyState, Facts, Section, Swatch, TabLayout } from "../widgets/panels.tsx";
+import { EmptyState, Facts, Loading, Section, Swatch, TabLayout } from "../widgets/panels.tsx";
 import { AlbumSection } from "./AlbumSection.tsx";
 import { MaskedPhoto } from "./MaskedPhoto.tsx";
 
@@ -98,6 +98,7 @@ export function GalleryWorkspace({ album }: { album: AlbumView }): ReactNode {
   const waiting = gallery?.photos.filter(({ cover }) => !cover).length ?? 0;
   const save = (): void =>
     showSaveDialog({
+      kind: "folder",
       title: "Export cover",
       about: "A folder with photos.csv, photos.xlsx and each photo's mask.",
       name: `export-${album.name}`,
@@ -133,9 +134,12 @@ export function GalleryWorkspace({ album }: { album: AlbumView }): ReactNode {
         <EmptyState icon={ImageOff} title="The photos cannot be shown">
           <p>{error.message}</p>
         </EmptyState>
+      ) : !gallery ? (
+        <Loading>Reading the photos…</Loading>
+      ) : photo ? (
+        <OnePhoto {...{ album, gallery, open, photo }} />
       ) : (
-        gallery &&
-        (photo ? <OnePhoto {...{ album, gallery, open, photo }} /> : <PhotoGrid {...{ album, gallery, open }} />)
+        <PhotoGrid {...{ album, gallery, open }} />
       )}
     </TabLayout>
   );

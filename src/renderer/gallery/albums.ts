@@ -1,7 +1,7 @@
 import type { AlbumView } from "../../shared/project.ts";
 import { run } from "../api/client.ts";
 import { rememberProject } from "../api/queries.ts";
-import { attempt } from "../app/notices.ts";
+import { attempt, whileBusy } from "../app/notices.ts";
 import { enterProject, useProject, useSession } from "../app/session.ts";
 import { pickPath } from "../dialogs/FilePicker.tsx";
 import { fileName } from "../format.ts";
@@ -20,7 +20,10 @@ export function pickAndAddPhotos(): void {
     if (!folder) return;
     if (!useSession.getState().project)
       enterProject(await run("project.create", { name: fileName(folder) || "Photos" }));
-    const view = await run("project.add-photos", { project: useSession.getState().project!, folder });
+    const view = await whileBusy(
+      `Reading ${fileName(folder)}…`,
+      run("project.add-photos", { project: useSession.getState().project!, folder }),
+    );
     rememberProject(view);
     useSession.setState({ flightId: view.added, selectedPlot: null });
   });

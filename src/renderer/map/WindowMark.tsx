@@ -2,6 +2,7 @@ import type { Feature } from "geojson";
 import { type ReactNode, useMemo } from "react";
 import type { PixelWindow } from "../../shared/evaluation.ts";
 import { mapFromPixel, type Placement, type Point } from "../../shared/frame.ts";
+import { type Bounds, boundsAround } from "./camera.ts";
 import { useMap } from "./context.ts";
 import { ShapeLayer, type ShapeStyle } from "./ShapeLayer.tsx";
 
@@ -10,7 +11,7 @@ const styles: ShapeStyle[] = [
   { type: "line", paint: { "line-color": "#fff", "line-width": 1.5, "line-offset": -1.5 } },
 ];
 
-export function cornersOf(placement: Placement, { x, y, width, height }: PixelWindow): Point[] {
+function cornersOf(placement: Placement, { x, y, width, height }: PixelWindow): Point[] {
   const corners: Point[] = [
     [x, y],
     [x + width, y],
@@ -19,6 +20,10 @@ export function cornersOf(placement: Placement, { x, y, width, height }: PixelWi
     [x, y],
   ];
   return corners.map((corner) => mapFromPixel(placement, corner));
+}
+
+export function boundsOfWindow(placement: Placement, window: PixelWindow): Bounds {
+  return boundsAround(cornersOf(placement, window));
 }
 
 /** A frame just outside some of the flight's pixels. */

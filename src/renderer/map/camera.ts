@@ -4,6 +4,18 @@ import type { Point } from "../../shared/frame.ts";
 
 export type Bounds = [west: number, south: number, east: number, north: number];
 
+export function boundsAround(corners: number[][]): Bounds {
+  return corners.reduce<Bounds>(
+    ([west, south, east, north], [x, y]) => [
+      Math.min(west, x),
+      Math.min(south, y),
+      Math.max(east, x),
+      Math.max(north, y),
+    ],
+    [Infinity, Infinity, -Infinity, -Infinity],
+  );
+}
+
 /** Where the pointer is, over any map. */
 export const usePointer = create<{ position: Point | null }>(() => ({ position: null }));
 
@@ -17,6 +29,12 @@ let wholeView: Bounds = [0, 0, 0, 0];
 export function forgetCamera(): void {
   camera = null;
   untouched = true;
+}
+
+/** For a view that leads the map about. Returns the way back, for the maps that are shown after it. */
+export function keepPlace(): () => void {
+  const before = { camera, untouched };
+  return () => void ({ camera, untouched } = before);
 }
 
 export function fit(map: MapLibreMap, bounds: Bounds, { padding = 24, duration = 300 } = {}): void {

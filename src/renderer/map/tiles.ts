@@ -1,5 +1,6 @@
 import { addProtocol, setMaxParallelImageRequests } from "maplibre-gl";
 import pLimit from "p-limit";
+import { LIVE_MODEL_FILE } from "../../shared/teaching.ts";
 import { type LayerRequest, tileUrl } from "../../shared/tiles.ts";
 import { EngineError, request } from "../api/client.ts";
 import { notify } from "../app/notices.ts";
@@ -17,6 +18,8 @@ for (const [name, lane] of Object.entries(lanes)) {
         const response = await request(url.replace(name, "http"), { signal });
         return { data: await response.arrayBuffer() };
       } catch (error) {
+        // A model that is still learning goes when its run ends, a moment before the page hears of that.
+        if (error instanceof EngineError && url.includes(LIVE_MODEL_FILE)) return { data: new ArrayBuffer(0) };
         if (error instanceof EngineError) notify("error", error.message);
         throw error;
       }

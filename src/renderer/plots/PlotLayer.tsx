@@ -13,8 +13,6 @@ interface PlotLayerProps {
   /** A value for each plot, and the ends of the ramp that colours them. */
   cover?: Pick<Colouring, "values" | "range" | "format" | "brief">;
   filled?: boolean;
-  /** A click selects a plot, unless the map is being drawn on. */
-  selectable?: boolean;
 }
 
 const FIGURE_ROOM_PX = 28;
@@ -65,7 +63,7 @@ function outlineStyles(range: Range | undefined, filled: boolean, widthPx: numbe
   ] as ShapeStyle[];
 }
 
-export function PlotLayer({ shapes, cover, filled = false, selectable = true }: PlotLayerProps): ReactNode {
+export function PlotLayer({ shapes, cover, filled = false }: PlotLayerProps): ReactNode {
   const selectedPlot = useSession((session) => session.selectedPlot);
   const { outlines, centres, sideDegrees } = useMemo(() => {
     const outlines: FeatureCollection = { type: "FeatureCollection", features: [] };
@@ -105,9 +103,7 @@ export function PlotLayer({ shapes, cover, filled = false, selectable = true }: 
         data={outlines}
         values={cover?.values}
         styles={outlineStyles(cover?.range, filled, sidePx < 20 ? 0.75 : cover && sidePx >= ROOMY_PX ? 2.5 : 1.5)}
-        onClick={
-          selectable ? (plot) => useSession.setState({ selectedPlot: plot?.properties.index ?? null }) : undefined
-        }
+        onClick={(plot) => useSession.setState({ selectedPlot: plot?.properties.index ?? null })}
       />
       <ShapeLayer data={selected} styles={selectionStyles} />
       <ShapeLayer data={labels} styles={textStyles} />

@@ -1,17 +1,17 @@
 import type { FlightView, PlotShapes } from "../../shared/project.ts";
 import { useCommand } from "../api/queries.ts";
 import { useProject, useFlight } from "../app/session.ts";
-import type { Bounds } from "../map/camera.ts";
+import { type Bounds, boundsAround } from "../map/camera.ts";
 
 export type PlotShape = PlotShapes["features"][number];
 
 /** The project's plots as they lie over a flight: by default, the current one. */
 export function usePlotShapes(over?: FlightView): { shapes: PlotShapes | undefined; error: Error | null } {
-  const { path, plots, inset, fieldBook } = useProject();
+  const { path, plots } = useProject();
   const current = useFlight();
   const flight = over ?? current;
   const input = plots && flight ? { project: path, flight: flight.id } : null;
-  const version = [plots?.version, flight?.version, inset, fieldBook];
+  const version = [plots?.version, flight?.version];
   const { data, error } = useCommand("project.plots", input, { version });
   return { shapes: data, error };
 }
@@ -19,14 +19,5 @@ export function usePlotShapes(over?: FlightView): { shapes: PlotShapes | undefin
 /** Null for a plot with no outline, or none that its border leaves. */
 export function boundsOf({ geometry }: PlotShape): Bounds | null {
   const corners = geometry.coordinates.flat(2);
-  if (corners.length === 0) return null;
-  return corners.reduce<Bounds>(
-    ([west, south, east, north], [x, y]) => [
-      Math.min(west, x),
-      Math.min(south, y),
-      Math.max(east, x),
-      Math.max(north, y),
-    ],
-    [Infinity, Infinity, -Infinity, -Infinity],
-  );
+  return corners.length > 0 ? boundsAround(corners) : null;
 }

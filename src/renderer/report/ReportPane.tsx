@@ -41,6 +41,7 @@ export function ReportPane(): ReactNode {
   const frame = useRef<HTMLIFrameElement>(null);
   const save = (): void =>
     showSaveDialog({
+      kind: "file",
       title: "Save the report",
       about: "One HTML file that opens in any browser, with no network, and prints to PDF.",
       name: `${title || project.name}.html`,

@@ -1,6 +1,7 @@
 import "./report.css";
 import { ChartSpline, FileText, SprayCan } from "lucide-react";
 import type { ReactNode } from "react";
+import { useProject } from "../app/session.ts";
 import { SeasonPane } from "../season/SeasonPane.tsx";
 import { SprayPane } from "../spraying/SprayPane.tsx";
 import { Segmented } from "../widgets/fields.tsx";
@@ -10,7 +11,8 @@ import { useReport } from "./state.ts";
 const panes = { season: SeasonPane, report: ReportPane, spray: SprayPane };
 
 export function ReportTab(): ReactNode {
-  const view = useReport((state) => state.view);
+  const { flights, albums } = useProject();
+  const view = useReport((state) => state.view) ?? (flights.length + albums.length > 1 ? "season" : "report");
   const Pane = panes[view];
   return (
     <div className="tab-views report-tab">

@@ -2,9 +2,10 @@ import { create } from "zustand";
 import { resetWithProject } from "../app/session.ts";
 
 interface ReportChoices {
-  view: "season" | "report" | "spray";
+  /** Until one is chosen: the season, if there are dates enough for one. */
+  view?: "season" | "report" | "spray";
   title: string;
   remarks: string;
 }
 
-export const useReport = resetWithProject(create<ReportChoices>(() => ({ view: "season", title: "", remarks: "" })));
+export const useReport = resetWithProject(create<ReportChoices>(() => ({ title: "", remarks: "" })));

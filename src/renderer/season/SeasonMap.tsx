@@ -9,6 +9,7 @@ import { RasterLayer } from "../map/RasterLayer.tsx";
 import { PlotLayer } from "../plots/PlotLayer.tsx";
 import { usePlotShapes } from "../plots/shapes.ts";
 import { Segmented } from "../widgets/fields.tsx";
+import { Ramp } from "../widgets/panels.tsx";
 
 export function visitLabel({ date, surveys }: Visit): string {
   return date ? formatDate(date) : surveys[0].name;
@@ -88,7 +89,7 @@ export function SeasonMap({ season, visit: wanted }: { season: Season; visit: nu
         {range && hasPlots && (
           <div className="map-card padded bottom-right small">
             {formatCell(range[0])}%
-            <span className="ramp" style={{ width: 56, background: `linear-gradient(to right, ${RAMP.join()})` }} />
+            <Ramp colours={RAMP} width={56} />
             {formatCell(range[1])}%
           </div>
         )}

@@ -18,6 +18,7 @@ export function SeasonPane(): ReactNode {
   const { season, shown, visit, request } = view;
   const save = (): void =>
     showSaveDialog({
+      kind: "folder",
       title: "Export the season",
       about: "A folder with the tables of plots, groups and curves, as CSV and Excel, and the curves as SVG and PNG.",
       name: "season",

@@ -1,14 +1,15 @@
-import { ChartSpline, LoaderCircle, Play, TriangleAlert } from "lucide-react";
+import { ChartSpline, Play, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useActiveJob } from "../api/jobs.ts";
 import { attempt } from "../app/notices.ts";
 import { useModel, useProject } from "../app/session.ts";
 import { measure } from "../cover/measure.ts";
+import { isMeasured } from "../cover/result.ts";
 import { counted } from "../format.ts";
 import { modelTitle } from "../models/names.ts";
 import { Button } from "../widgets/Button.tsx";
 import { JobProgress } from "../widgets/JobProgress.tsx";
-import { EmptyState } from "../widgets/panels.tsx";
+import { EmptyState, Loading } from "../widgets/panels.tsx";
 import { sourcesOf } from "./state.ts";
 
 /** Queues whatever the model has yet to measure. */
@@ -17,7 +18,7 @@ export function MeasureTheRest(): ReactNode {
   const model = useModel().name;
   const job = useActiveJob("project.cover", project.path);
   if (job) return <JobProgress job={job} />;
-  const flights = project.flights.filter(({ results }) => !results.some((each) => each.model === model && !each.stale));
+  const flights = project.flights.filter((flight) => !isMeasured(flight, model));
   const albums = project.albums.filter(({ results }) => !results.some((each) => each.model === model));
   const ids = [...flights, ...albums].filter(({ missing }) => !missing).map(({ id }) => id);
   return (
@@ -32,8 +33,7 @@ export function MeasureTheRest(): ReactNode {
 /** Stands in for a view that has nothing to show yet. */
 export function Waiting({ error }: { error: Error | null }): ReactNode {
   const model = useModel().name;
-  const isMeasured = sourcesOf(useProject(), model).length > 0;
-  if (!isMeasured) {
+  if (sourcesOf(useProject(), model).length === 0) {
     return (
       <EmptyState icon={ChartSpline} title={`Nothing is measured with ${modelTitle(model)} yet`}>
         <p>Measure the flights, or choose a model that has run.</p>
@@ -45,8 +45,6 @@ export function Waiting({ error }: { error: Error | null }): ReactNode {
       <p>{error.message}</p>
     </EmptyState>
   ) : (
-    <div className="empty-state" aria-busy>
-      <LoaderCircle className="spin" />
-    </div>
+    <Loading>Putting it together…</Loading>
   );
 }

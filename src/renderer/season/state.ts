@@ -6,6 +6,8 @@ import { type ChartOptions, GROUP_COLOURS, groupsToShow } from "../../shared/sea
 import { ALL_PLANTS, type Season } from "../../shared/season/season.ts";
 import { useCommand } from "../api/queries.ts";
 import { resetWithProject, useModel, useProject, useSession } from "../app/session.ts";
+import { isMeasured } from "../cover/result.ts";
+import { toggled } from "../widgets/fields.tsx";
 
 interface SeasonChoices extends Pick<ChartOptions, "axis" | "spread"> {
   source?: Season["source"];
@@ -23,8 +25,7 @@ export const useSeasonChoices = resetWithProject(
 
 export interface SeasonView {
   request: CommandRequest<"project.season">;
-  /** Changes whenever the season would. */
-  version: unknown;
+
   /** Undefined while nothing is measured. */
   season: Season | undefined;
   error: Error | null;
@@ -37,9 +38,7 @@ export interface SeasonView {
 /** What the model has measured of each kind. */
 export function sourcesOf({ flights, albums }: ProjectView, model: string): Season["source"][] {
   return [
-    ...(flights.some(({ results }) => results.some((each) => each.model === model && !each.stale))
-      ? ["flights" as const]
-      : []),
+    ...(flights.some((flight) => isMeasured(flight, model)) ? ["flights" as const] : []),
     ...(albums.some(({ results }) => results.some((each) => each.model === model)) ? ["photos" as const] : []),
   ];
 }
@@ -71,7 +70,6 @@ export function useSeason(): SeasonView {
   const chosen = visits.findIndex(({ surveys }) => surveys.some(({ id }) => id === surveyId));
   return {
     request,
-    version,
     season,
     error,
     shown,
@@ -88,6 +86,6 @@ export function useSeason(): SeasonView {
 
 /** Gives a group a colour, or takes it away. With no colour left, the oldest choice gives way. */
 export function toggleGroup({ groups }: Season, shown: number[], group: number): void {
-  const next = shown.includes(group) ? shown.filter((each) => each !== group) : [...shown, group];
+  const next = toggled(shown, group, !shown.includes(group));
   useSeasonChoices.setState({ shown: next.slice(-GROUP_COLOURS.length).map((each) => groups[each].name) });
 }

@@ -1,4 +1,4 @@
-import { Download, ImagePlus, LoaderCircle, Play } from "lucide-react";
+import { Download, LoaderCircle, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FlightView } from "../../shared/project.ts";
 import { sprayColours, weedClasses } from "../../shared/spraying.ts";
@@ -8,8 +8,9 @@ import { useCommand } from "../api/queries.ts";
 import { attempt } from "../app/notices.ts";
 import { useFlight, useModel, useProject, useSession } from "../app/session.ts";
 import { measure } from "../cover/measure.ts";
-import { hasValidMask } from "../cover/result.ts";
+import { wholeMaskOf } from "../cover/result.ts";
 import { showSaveDialog } from "../export/SaveDialog.tsx";
+import { NoFlight } from "../flights/NoFlight.tsx";
 import { MapView } from "../map/MapView.tsx";
 import { RasterLayer } from "../map/RasterLayer.tsx";
 import { ShapeLayer, type ShapeStyle } from "../map/ShapeLayer.tsx";
@@ -17,7 +18,7 @@ import { AreaLayer } from "../plot-editor/AreaLayer.tsx";
 import { Button } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
 import { JobProgress } from "../widgets/JobProgress.tsx";
-import { EmptyState, TabLayout } from "../widgets/panels.tsx";
+import { TabLayout } from "../widgets/panels.tsx";
 import { SprayFigures } from "./SprayFigures.tsx";
 import { SpraySettings } from "./SpraySettings.tsx";
 import { unseenRateOf, useSpray } from "./state.ts";
@@ -32,7 +33,7 @@ function Spraying({ flight }: { flight: FlightView }): ReactNode {
   const model = useModel();
   const choices = useSpray();
   const job = useActiveJob("project.cover", project.path);
-  const result = flight.results.find((each) => each.model === model.name && hasValidMask(each) && !each.onlyPlots);
+  const result = wholeMaskOf(flight, model.name);
   const { classes } = result ?? model;
   const targets = choices.targets[model.name] ?? weedClasses(classes);
   const { width, length, heading, threshold, buffer, rate } = choices;
@@ -58,6 +59,7 @@ function Spraying({ flight }: { flight: FlightView }): ReactNode {
 
   const save = (): void =>
     showSaveDialog({
+      kind: "file",
       title: "Save the spray map",
       about: "A shapefile in WGS 84 with a column named rate, and beside it a text file of how it was made.",
       name: `${flight.name}_spray.shp`,
@@ -111,9 +113,5 @@ function Spraying({ flight }: { flight: FlightView }): ReactNode {
 
 export function SprayPane(): ReactNode {
   const flight = useFlight();
-  return flight ? (
-    <Spraying flight={flight} />
-  ) : (
-    <EmptyState icon={ImagePlus} title="A spray map needs a flight. Add one in the Cover tab." />
-  );
+  return flight ? <Spraying flight={flight} /> : <NoFlight title="A spray map needs a flight" />;
 }

@@ -5,7 +5,7 @@ import { useFlight, useModel, useProject, useSession } from "../app/session.ts";
 import { capitalised } from "../format.ts";
 import { ModelField } from "../season/CurveSection.tsx";
 import { Callout } from "../widgets/Callout.tsx";
-import { Checkbox, Field, NumberField, Select } from "../widgets/fields.tsx";
+import { Checkbox, Field, NumberField, Select, toggled } from "../widgets/fields.tsx";
 import { Section, Swatch } from "../widgets/panels.tsx";
 import { useSpray } from "./state.ts";
 
@@ -46,7 +46,7 @@ export function SpraySettings({ classes, targets }: { classes: CoverClass[]; tar
   );
   const target = (name: string, on: boolean): void =>
     useSpray.setState({
-      targets: { ...choices.targets, [model]: on ? [...targets, name] : targets.filter((each) => each !== name) },
+      targets: { ...choices.targets, [model]: toggled(targets, name, on) },
     });
   return (
     <>

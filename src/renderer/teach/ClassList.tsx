@@ -4,8 +4,8 @@ import type { CommandRequest } from "../../shared/commands/index.ts";
 import type { LabelClass, LabelsOverview } from "../../shared/teaching.ts";
 import { run } from "../api/client.ts";
 import { useProject } from "../app/session.ts";
-import { showDialog } from "../dialogs/host.tsx";
-import { Modal, textOf } from "../dialogs/Modal.tsx";
+import { textOf } from "../dialogs/Modal.tsx";
+import { showForm } from "../dialogs/prompts.tsx";
 import { IconButton } from "../widgets/Button.tsx";
 import { Field, Slider } from "../widgets/fields.tsx";
 import { type MenuItem, MoreMenu } from "../widgets/Menu.tsx";
@@ -23,16 +23,9 @@ function askAboutClass(
   fields: ReactNode,
   requestOf: (form: FormData) => Request,
 ): Promise<unknown> {
-  return showDialog((close) => (
-    <Modal
-      title={title}
-      submitLabel={submitLabel}
-      onCancel={() => close(null)}
-      onSubmit={(form) => labelHistory.edit(() => run("teach.class", requestOf(form))).then(() => close(true))}
-    >
-      {fields}
-    </Modal>
-  ));
+  const onSubmit = (form: FormData): Promise<boolean> =>
+    labelHistory.edit(() => run("teach.class", requestOf(form))).then(() => true);
+  return showForm({ title, submitLabel, onSubmit }, fields);
 }
 
 const nameField = (name: string): ReactNode => (
@@ -97,7 +90,7 @@ export function ClassList({ labels }: { labels: LabelsOverview }): ReactNode {
     <Section title="Classes" corner={<IconButton label="Add a class" icon={Plus} onClick={() => void add()} />}>
       <ul className="items teach-classes">
         {classes.map((each, index) => (
-          <li key={each.name}>
+          <li key={index}>
             <button
               type="button"
               className="item"

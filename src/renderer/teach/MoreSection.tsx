@@ -43,7 +43,7 @@ export function MoreSection({ flight, hasLabels }: { flight: string; hasLabels: 
   ];
   const workflows = [
     { label: "Keep an old crop too…", icon: Layers, run: () => attempt(() => startTransfer(view)) },
-    { label: "Cascade or direct?…", icon: GitFork, run: () => startThreeWorkflows(project) },
+    { label: "Cascade or direct?…", icon: GitFork, run: () => attempt(() => startThreeWorkflows(project)) },
   ];
   return (
     <Section title="More">

@@ -4,8 +4,8 @@ import type { Proposal } from "../../shared/teaching.ts";
 import { runJob, useActiveJob } from "../api/jobs.ts";
 import { attempt, notify } from "../app/notices.ts";
 import { useProject, useSession } from "../app/session.ts";
-import { type Bounds, showBounds } from "../map/camera.ts";
-import { cornersOf } from "../map/WindowMark.tsx";
+import { showBounds } from "../map/camera.ts";
+import { boundsOfWindow } from "../map/WindowMark.tsx";
 import { Button, IconButton } from "../widgets/Button.tsx";
 import { JobProgress } from "../widgets/JobProgress.tsx";
 import { Section } from "../widgets/panels.tsx";
@@ -18,17 +18,13 @@ export function NextSection(): ReactNode {
   const visit = (proposal: Proposal): void => {
     const flight = flights.find(({ id }) => id === proposal.flight);
     if (!flight) return;
-    const corners = cornersOf(flight.placement, proposal);
-    const bounds = [Math.min, Math.max].flatMap((end) =>
-      [0, 1].map((axis) => end(...corners.map((corner) => corner[axis]))),
-    );
     useSession.setState({ flightId: flight.id });
     // After the map has turned to that flight.
-    requestAnimationFrame(() => showBounds(bounds as Bounds));
+    requestAnimationFrame(() => showBounds(boundsOfWindow(flight.placement, proposal)));
   };
   const propose = async (): Promise<void> => {
     const found = await runJob("teach.next", { project, device: useSession.getState().device });
-    if (!found) return;
+    if (!found || useSession.getState().project !== project) return;
     useTeach.setState({ proposals: found.tiles });
     if (found.tiles.length > 0) visit(found.tiles[0]);
     else notify("info", "Every tile has labels already.");

@@ -1,38 +1,24 @@
 import type { ReactNode } from "react";
 import type { ModelScores } from "../../shared/teaching.ts";
 import { formatNumber } from "../format.ts";
+import { Figures } from "../widgets/Figures.tsx";
 
-export function ScoreTable({
-  classes,
-  columns,
-}: {
+interface ScoreTableProps {
   classes: string[];
   columns: (ModelScores & { title: string })[];
-}): ReactNode {
-  const row = (name: string, scoreOf: (column: ModelScores) => number | null): ReactNode => (
-    <tr key={name}>
-      <th scope="row">{name}</th>
-      {columns.map((column) => (
-        <td key={column.title}>{formatNumber(scoreOf(column), 2)}</td>
-      ))}
-    </tr>
-  );
+}
+
+export function ScoreTable({ classes, columns }: ScoreTableProps): ReactNode {
   return (
-    <table className="teach-scores">
-      <thead>
-        <tr>
-          <th scope="col" title="Overlap of mask and labels, from 0 to 1">
-            IoU
-          </th>
-          {columns.map(({ title }) => (
-            <th key={title} scope="col">
-              {title}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>{classes.map((name, index) => row(name, ({ iou }) => iou[index]))}</tbody>
-      <tfoot>{row("Mean", ({ miou }) => miou)}</tfoot>
-    </table>
+    <div className="teach-scores">
+      <Figures
+        label="Match with the labels"
+        columns={[["Match (IoU)", "Overlap of mask and labels: 1 is perfect"], ...columns.map(({ title }) => title)]}
+        rows={[
+          ...classes.map((name, index) => [name, ...columns.map(({ iou }) => formatNumber(iou[index], 2))]),
+          ["Mean", ...columns.map(({ miou }) => formatNumber(miou, 2))],
+        ]}
+      />
+    </div>
   );
 }

@@ -8,6 +8,7 @@ import { MapView } from "../map/MapView.tsx";
 import { PreviewHint } from "../map/PreviewHint.tsx";
 import { RasterLayer } from "../map/RasterLayer.tsx";
 import { modelNamed } from "../models/names.ts";
+import { classOfOtherPlants } from "./accepting.ts";
 import { dryUpTo } from "./edits.ts";
 import { inPixels } from "./pointer.ts";
 import { ShapeMark, Sketch } from "./Sketch.tsx";
@@ -39,10 +40,11 @@ function Mask({ labels, learning }: { labels: LabelsOverview; learning: Learning
   const live = learning?.preview;
   const names = live ? learning.classes : modelNamed(guide, models).classes.map(({ name }) => name);
   // In the colours that accepting it would give.
+  const labelNames = labels.classes.map(({ name }) => name);
   const indices = labelIndices(
     names,
-    labels.classes.map(({ name }) => name),
-    (tool === "accept" && classIndex) || 1,
+    labelNames,
+    classOfOtherPlants(names, labelNames, tool === "accept" ? classIndex : 1),
   );
   const colours = indices.map((index) => labels.classes[index].colour);
   const version = `${flight.version} ${live?.step}`;
@@ -105,7 +107,7 @@ export function TeachMap(props: {
       {(tool === "brush" || tool === "eraser") && <Brush painted={tool === "brush" ? painted : null} />}
       {tool === "polygon" && <PolygonTool key={flight.id} painted={painted} />}
       {tool === "plant" && <PlantTool painted={painted} />}
-      {tool === "accept" && <AcceptTool plant={classIndex > 0 ? painted.name : undefined} />}
+      {tool === "accept" && <AcceptTool classes={labels.classes} chosen={classIndex} />}
       {tool === "test" && <TestAreaTool areas={testAreas} />}
       <Toolbar classCount={labels.classes.length} />
     </MapView>

@@ -1,17 +1,16 @@
 import "./teach.css";
-import { CircleAlert, ImagePlus } from "lucide-react";
+import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useActiveJob } from "../api/jobs.ts";
-import { useCommand } from "../api/queries.ts";
-import { pickAndAdd } from "../app/actions.ts";
 import { useFlight, useProject } from "../app/session.ts";
 import { FlightList } from "../flights/FlightList.tsx";
-import { Button } from "../widgets/Button.tsx";
+import { NoFlight } from "../flights/NoFlight.tsx";
 import { Callout } from "../widgets/Callout.tsx";
-import { EmptyState, Section, TabLayout } from "../widgets/panels.tsx";
+import { EmptyState, Loading, Section, TabLayout } from "../widgets/panels.tsx";
 import { ClassList } from "./ClassList.tsx";
 import { GuideSection } from "./GuideSection.tsx";
 import { LearnAction } from "./LearnAction.tsx";
+import { useLearning } from "./lesson.ts";
 import { LearningSection, LessonSection } from "./LessonSection.tsx";
 import { MoreSection } from "./MoreSection.tsx";
 import { NextSection } from "./NextSection.tsx";
@@ -37,11 +36,7 @@ export function TeachTab(): ReactNode {
   const flight = useFlight();
   const { labels, error } = useLabels();
   const job = useActiveJob("teach.learn", project);
-  const progress = job && [job.id, Math.floor(100 * job.progress.fraction)];
-  const learning = useCommand("teach.learning", job ? { project } : null, {
-    version: progress,
-    keepPrevious: Boolean(job),
-  }).data;
+  const learning = useLearning(project, job);
   if (error && !labels) {
     return (
       <EmptyState icon={CircleAlert} title="The labels cannot be opened">
@@ -49,16 +44,8 @@ export function TeachTab(): ReactNode {
       </EmptyState>
     );
   }
-  if (!flight) {
-    return (
-      <EmptyState icon={ImagePlus} title="There is nothing to label yet">
-        <Button look="primary" onClick={() => pickAndAdd("flight")}>
-          Add a flight or a photo…
-        </Button>
-      </EmptyState>
-    );
-  }
-  if (!labels) return null;
+  if (!flight) return <NoFlight title="Labelling needs a flight, or a single photo" />;
+  if (!labels) return <Loading>Reading the labels…</Loading>;
   const [lesson] = labels.lessons;
   return (
     <TabLayout
@@ -83,7 +70,7 @@ export function TeachTab(): ReactNode {
         </>
       }
     >
-      <TeachMap flight={flight} labels={labels} learning={job && learning} />
+      <TeachMap flight={flight} labels={labels} learning={learning} />
     </TabLayout>
   );
 }

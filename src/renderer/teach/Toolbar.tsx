@@ -9,10 +9,10 @@ import {
   WandSparkles,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useKeys } from "../editing/keys.ts";
 import { UndoButtons } from "../editing/UndoButtons.tsx";
 import { IconButton } from "../widgets/Button.tsx";
 import { Checkbox, Slider } from "../widgets/fields.tsx";
+import { useShortcuts } from "../widgets/shortcuts.ts";
 import { labelHistory } from "./edits.ts";
 import { type Tool, useTeach } from "./state.ts";
 
@@ -46,13 +46,13 @@ const tools: { tool: Tool; label: string; key: string; icon: LucideIcon; hint?: 
     label: "Test area",
     key: "t",
     icon: FlaskConical,
-    hint: "Drag an area that training never sees. A click removes one.",
+    hint: "Drag an area that training never sees, on any date. A click removes one.",
   },
 ];
 
 const BRUSH_PX = { min: 2, max: 160 };
 
-export function chooseTool(tool: Tool): void {
+function chooseTool(tool: Tool): void {
   useTeach.setState(({ showMask }) => ({ tool, showMask: showMask || tool === "accept" }));
 }
 
@@ -60,18 +60,16 @@ export function Toolbar({ classCount }: { classCount: number }): ReactNode {
   const { tool, brushPx, plantsOnly, soil, showMask, classIndex } = useTeach();
   const resize = (size: number): void =>
     useTeach.setState({ brushPx: Math.min(BRUSH_PX.max, Math.max(BRUSH_PX.min, size)) });
-  useKeys(({ key, code, ctrlKey, metaKey, altKey }) => {
-    if (ctrlKey || metaKey || altKey) return false;
-    const chosen = tools.find((each) => each.key === key.toLowerCase());
-    // By the key's place, since a French keyboard needs Shift for its digits.
-    const number = Number(/^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1]);
-    if (chosen) chooseTool(chosen.tool);
-    else if (number <= classCount) useTeach.setState({ classIndex: number - 1 });
-    else if (key === "[" || key === "]") resize(key === "[" ? Math.floor(brushPx / 1.25) : Math.ceil(brushPx * 1.25));
-    else if (key === "v") useTeach.setState({ plantsOnly: !plantsOnly });
-    else if (key === "m") useTeach.setState({ showMask: !showMask });
-    else return false;
-    return true;
+  const classKeys = Array.from({ length: Math.min(classCount, 9) }, (_, index) => [
+    index + 1,
+    () => useTeach.setState({ classIndex: index }),
+  ]);
+  useShortcuts({
+    ...Object.fromEntries([...tools.map((each) => [each.key, () => chooseTool(each.tool)]), ...classKeys]),
+    "[": () => resize(Math.floor(brushPx / 1.25)),
+    "]": () => resize(Math.ceil(brushPx * 1.25)),
+    v: () => useTeach.setState({ plantsOnly: !plantsOnly }),
+    m: () => useTeach.setState({ showMask: !showMask }),
   });
   const fills = tool === "brush" || tool === "polygon";
   const { label, hint } = tools.find((each) => each.tool === tool)!;
@@ -110,6 +108,12 @@ export function Toolbar({ classCount }: { classCount: number }): ReactNode {
           <Checkbox label="Soil around them" value={soil} onChange={(value) => useTeach.setState({ soil: value })} />
         )}
       </div>
+      {tool !== "move" && (
+        <small className="map-card padded key-hint">
+          Arrows move the map. Space uses the tool{" "}
+          {tool === "accept" || tool === "test" ? "on the whole view" : "at the cross"}.
+        </small>
+      )}
     </>
   );
 }

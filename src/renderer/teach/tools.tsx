@@ -10,6 +10,8 @@ import { attempt } from "../app/notices.ts";
 import { useProject } from "../app/session.ts";
 import { RingDrawing } from "../editing/RingDrawing.tsx";
 import { useMap, useZoom } from "../map/context.ts";
+import { modelNamed } from "../models/names.ts";
+import { classOfOtherPlants } from "./accepting.ts";
 import { change, labelHistory, paintWet } from "./edits.ts";
 import { boxBetween, inPixels, useDrag, viewOf } from "./pointer.ts";
 import { ShapeMark, Sketch } from "./Sketch.tsx";
@@ -109,13 +111,16 @@ function BoxTool({ onBox }: { onBox: (box: PixelWindow, isClick: boolean) => voi
   return <Sketch>{path && <ShapeMark shape={{ kind: "box", ...boxOf(path) }} colour={null} />}</Sketch>;
 }
 
-export function AcceptTool({ plant }: { plant: string | undefined }): ReactNode {
+export function AcceptTool({ classes, chosen }: { classes: CoverClass[]; chosen: number }): ReactNode {
+  const { models } = useProject();
   const subject = useSubject();
   const accept = (box: PixelWindow, isClick: boolean): void => {
     const { guide, proposals } = useTeach.getState();
     const area = isClick ? proposals.find((each) => each.flight === subject.flight && holds(each, box)) : box;
     if (!area) return;
     const shape: Shape = { kind: "box", x: area.x, y: area.y, width: area.width, height: area.height };
+    const [masked, names] = [modelNamed(guide, models).classes, classes].map((list) => list.map(({ name }) => name));
+    const plant = names[classOfOtherPlants(masked, names, chosen)];
     const frame: Wet = { flight: subject.flight, shape, colour: null };
     attempt(() => paintWet(frame, () => run("teach.accept", { ...subject, shape, guide, class: plant })));
   };

@@ -2,18 +2,16 @@ import type { ReactNode } from "react";
 import type { CommandRequest } from "../../shared/commands/index.ts";
 import type { ProjectView } from "../../shared/project.ts";
 import type { WorkflowSummary } from "../../shared/teaching.ts";
-import { run } from "../api/client.ts";
 import { runJob } from "../api/jobs.ts";
-import { rememberProject } from "../api/queries.ts";
+import { rereadProject } from "../api/queries.ts";
 import { useSession } from "../app/session.ts";
 import { openCompare } from "../compare/state.ts";
-import { pickPath } from "../dialogs/FilePicker.tsx";
-import { showDialog } from "../dialogs/host.tsx";
-import { Modal, textOf } from "../dialogs/Modal.tsx";
-import { capitalised, fileName } from "../format.ts";
+import { textOf } from "../dialogs/Modal.tsx";
+import { PathField } from "../dialogs/PathField.tsx";
+import { showForm } from "../dialogs/prompts.tsx";
+import { capitalised, pathFrom } from "../format.ts";
 import { modelTitle } from "../models/names.ts";
-import { Field } from "../widgets/fields.tsx";
-import { Choice, showJobForm } from "./exchange.tsx";
+import { Choice, Field } from "../widgets/fields.tsx";
 import { ScoreTable } from "./ScoreTable.tsx";
 
 const secondsField = (
@@ -41,52 +39,57 @@ function StageTables({ stages }: WorkflowSummary): ReactNode {
 
 async function showStages(project: string, summary: WorkflowSummary | null): Promise<void> {
   if (!summary) return;
-  rememberProject(await run("project.show", { project }));
+  await rereadProject(project);
   const models = summary.stages.map(({ model }) => model);
-  void showDialog<true>((close) => (
-    <Modal
-      title="Scores after each stage"
-      submitLabel="Open in Compare"
-      onSubmit={() => close(true)}
-      onCancel={() => close(null)}
-    >
+  await showForm(
+    {
+      title: "Scores after each stage",
+      submitLabel: "Open in Compare",
+      cancelLabel: "Close",
+      onSubmit: () => openCompare(models),
+    },
+    <>
       <StageTables {...summary} />
       <p className="muted">The project now has {models.map(modelTitle).join(", ")}.</p>
-    </Modal>
-  )).then((wanted) => wanted && openCompare(models));
-}
-
-export async function startTransfer({ path: project, models }: ProjectView): Promise<void> {
-  const old = await pickPath({
-    title: "Choose the old crop: a project with test areas, or a folder of train and test",
-    pick: "folder",
-  });
-  if (!old) return;
-  const networks = models.filter(({ kind }) => kind === "network").map(({ name }) => [name, modelTitle(name)]);
-  const onSubmit = async (form: FormData): Promise<void> =>
-    showStages(project, await runJob("teach.transfer", { ...settingsOf(project, form), old, new: project }));
-  showJobForm(
-    { project, command: "teach.transfer", title: "Keep an old crop too", submitLabel: "Start", onSubmit },
-    <>
-      <p className="muted">
-        Tries a model of {fileName(old)} on this project as it is, fine-tunes it here with its early stages frozen, then
-        consolidates it on both crops. Both need labelled test areas.
-      </p>
-      <Choice
-        name="from"
-        label="Model of the old crop"
-        options={Object.fromEntries([...networks, ["", "Train one from nothing"]])}
-      />
-      {secondsField}
     </>,
   );
 }
 
-export function startThreeWorkflows(project: string): void {
-  const onSubmit = async (form: FormData): Promise<void> =>
-    showStages(project, await runJob("teach.workflows", { ...settingsOf(project, form), data: project }));
-  showJobForm(
-    { project, command: "teach.workflows", title: "Cascade or direct?", submitLabel: "Start", onSubmit },
+export async function startTransfer({ path: project, models }: ProjectView): Promise<void> {
+  const networks = models
+    .filter(({ kind }) => kind === "network")
+    .map(({ name }): [string, string] => [name, modelTitle(name)]);
+  const onSubmit = (form: FormData): Promise<WorkflowSummary | null> =>
+    runJob("teach.transfer", {
+      ...settingsOf(project, form),
+      old: pathFrom(project, textOf(form, "old")),
+      new: project,
+    });
+  const summary = await showForm(
+    { job: "teach.transfer", title: "Keep an old crop too", submitLabel: "Start", onSubmit },
+    <>
+      <p className="muted">
+        Teaching a new crop makes a model forget its old one. This tries the model here as it is, teaches it these
+        labels, then trains it on both crops together. Both need labelled test areas.
+      </p>
+      <PathField
+        required
+        name="old"
+        label="The old crop: its project, or a folder of train and test"
+        pick={{ title: "Choose the old crop", pick: "folder" }}
+      />
+      <Choice name="from" label="Model of the old crop" options={[...networks, ["", "Train one from nothing"]]} />
+      {secondsField}
+    </>,
+  );
+  await showStages(project, summary);
+}
+
+export async function startThreeWorkflows(project: string): Promise<void> {
+  const onSubmit = (form: FormData): Promise<WorkflowSummary | null> =>
+    runJob("teach.workflows", { ...settingsOf(project, form), data: project });
+  const summary = await showForm(
+    { job: "teach.workflows", title: "Cascade or direct?", submitLabel: "Start", onSubmit },
     <>
       <p className="muted">
         Trains three models, and scores them on the test areas. A tells plants from soil. B1 tells the plants apart once
@@ -95,4 +98,5 @@ export function startThreeWorkflows(project: string): void {
       {secondsField}
     </>,
   );
+  await showStages(project, summary);
 }

@@ -1,9 +1,8 @@
-import { type ReactNode, useState } from "react";
 import type { FlightView } from "../../shared/project.ts";
 import { type HeightUnit, heightUnits } from "../../shared/traits.ts";
-import { showDialog } from "../dialogs/host.tsx";
-import { Modal, textOf } from "../dialogs/Modal.tsx";
+import { textOf } from "../dialogs/Modal.tsx";
 import { PathField } from "../dialogs/PathField.tsx";
+import { showForm } from "../dialogs/prompts.tsx";
 import { Field } from "../widgets/fields.tsx";
 import { chooseTraits } from "./choose.ts";
 
@@ -17,43 +16,38 @@ const unitNames: Record<HeightUnit, string> = {
   "us-ft": "US survey feet",
 };
 
-function HeightDialog({
-  project,
-  flight,
-  close,
-}: {
-  project: string;
-  flight: FlightView;
-  close: () => void;
-}): ReactNode {
+export function showHeightDialog(project: string, flight: FlightView): void {
   const chosen = flight.traits;
-  const [surface, setSurface] = useState(chosen.surface ?? "");
-  const [ground, setGround] = useState(chosen.ground ?? "");
-  const submit = async (form: FormData): Promise<void> => {
+  const onSubmit = async (form: FormData): Promise<void> => {
     const offset = textOf(form, "offset");
     await chooseTraits({
       project,
       flight: flight.id,
-      surface,
-      ground,
+      surface: textOf(form, "surface"),
+      ground: textOf(form, "ground"),
       groundOffset: offset === "" ? undefined : Number(offset),
       heightUnit: heightUnits.find((unit) => unit === textOf(form, "unit")),
     });
-    close();
   };
-  return (
-    <Modal title="Canopy height" submitLabel="Use these" onSubmit={submit} onCancel={close}>
+  void showForm(
+    { title: "Canopy height", submitLabel: "Use these", onSubmit },
+    <>
       <p className="muted">
         Height is this flight’s surface model (DSM) less the ground. The ground is a terrain model (DTM), or the surface
         model of a flight over bare soil, and serves every date.
       </p>
       <PathField
         label={`Surface model of ${flight.name}`}
-        value={surface}
-        onChange={setSurface}
+        name="surface"
+        defaultValue={chosen.surface}
         pick={{ ...raster, title: "Choose the surface model" }}
       />
-      <PathField label="Ground" value={ground} onChange={setGround} pick={{ ...raster, title: "Choose the ground" }} />
+      <PathField
+        label="Ground"
+        name="ground"
+        defaultValue={chosen.ground}
+        pick={{ ...raster, title: "Choose the ground" }}
+      />
       <div className="columns">
         <Field label="Ground offset (m)" hint="Only if the two are not level.">
           <input name="offset" type="number" step="any" defaultValue={chosen.groundOffset} />
@@ -69,10 +63,6 @@ function HeightDialog({
           </select>
         </Field>
       </div>
-    </Modal>
+    </>,
   );
-}
-
-export function showHeightDialog(project: string, flight: FlightView): void {
-  void showDialog((close) => <HeightDialog project={project} flight={flight} close={() => close(null)} />);
 }

@@ -6,7 +6,7 @@ import { useActiveJob } from "../api/jobs.ts";
 import { attempt } from "../app/notices.ts";
 import { useModel, useProject } from "../app/session.ts";
 import { IconButton } from "../widgets/Button.tsx";
-import { Checkbox, NumberField, Select } from "../widgets/fields.tsx";
+import { Checkbox, NumberField, Select, toggled } from "../widgets/fields.tsx";
 import { Advanced, Section } from "../widgets/panels.tsx";
 import { chooseTraits } from "./choose.ts";
 import { showHeightDialog } from "./HeightDialog.tsx";
@@ -24,7 +24,7 @@ export function TraitsSection({ flight }: { flight: FlightView }): ReactNode {
   const isOn = (name: TraitName): boolean => traits.includes(name) && (name !== "height" || hasModels);
   const toggle = (name: TraitName, on: boolean): void => {
     if (name === "height" && !hasModels) showHeightDialog(project, flight);
-    else choose({ traits: on ? [...traits, name] : traits.filter((each) => each !== name) });
+    else choose({ traits: toggled(traits, name, on) });
   };
   const tick = (name: TraitName, label: string): ReactNode => (
     <Checkbox label={label} value={isOn(name)} onChange={(on) => toggle(name, on)} />

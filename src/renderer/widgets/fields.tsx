@@ -113,3 +113,34 @@ export function Segmented<Value extends string>(props: Control<Value> & { option
     </ToggleGroup.Root>
   );
 }
+
+/** A select that its form reads by name. With `required`, nothing is chosen at first. */
+export function Choice(props: {
+  name: string;
+  label: string;
+  options: [value: string, text: string][];
+  required?: boolean;
+}): ReactNode {
+  const { name, label, options, required } = props;
+  return (
+    <Field label={label}>
+      <select name={name} required={required} defaultValue={required ? "" : options[0][0]}>
+        {required && (
+          <option value="" disabled>
+            Choose…
+          </option>
+        )}
+        {options.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
+}
+
+/** The list once an item's checkbox is ticked or cleared. */
+export function toggled<Item>(items: Item[], item: Item, on: boolean): Item[] {
+  return on ? [...items, item] : items.filter((each) => each !== item);
+}

@@ -1,4 +1,4 @@
-import type { LucideIcon } from "lucide-react";
+import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
 interface TabLayoutProps {
@@ -76,4 +76,19 @@ export function EmptyState(props: { icon: LucideIcon; title: string; children?: 
 
 export function Swatch({ colour }: { colour: string }): ReactNode {
   return <span className="swatch" style={{ background: colour }} />;
+}
+
+export function Ramp({ colours, width }: { colours: string[]; width?: number }): ReactNode {
+  const background = `linear-gradient(to right, ${colours.join()})`;
+  return <span className={width ? "ramp" : "ramp grow"} style={{ width, background }} />;
+}
+
+/** Stands in for a view whose answer is on its way. */
+export function Loading({ children }: { children: string }): ReactNode {
+  return (
+    <output className="empty-state">
+      <LoaderCircle className="spin" />
+      <span className="muted">{children}</span>
+    </output>
+  );
 }

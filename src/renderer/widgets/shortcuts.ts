@@ -14,7 +14,9 @@ export function useShortcuts(actions: Record<string, (() => void) | undefined>):
     // On a French keyboard, the row of digits gives other letters.
     const action = actions[key.toLowerCase()] ?? actions[code.replace("Digit", "")];
     const isArrow = key.startsWith("Arrow");
-    if (!action || ctrlKey || metaKey || altKey || (isArrow && takesArrows(target as Element))) return false;
+    // Many keyboards need AltGr or Option for a bracket, and Windows reports AltGr as Ctrl and Alt.
+    const isChord = metaKey || (altKey ? !"[]".includes(key) : ctrlKey);
+    if (!action || isChord || (isArrow && takesArrows(target as Element))) return false;
     // A key held down would answer for things that nobody has looked at.
     if (isArrow || !repeat) action();
     return true;

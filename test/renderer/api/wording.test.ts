@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { plainNotes } from "../../../src/renderer/compare/notes.ts";
+import { plainMessage, plainNotes } from "../../../src/renderer/api/wording.ts";
 
 test("notes lose their folders and their flags, and nothing else", () => {
   expect(
@@ -16,4 +16,13 @@ test("notes lose their folders and their flags, and nothing else", () => {
     "a.tif names no classes, so its numbers are read as those of b.onnx.",
     "In truth.tif, crop/weed is taken as crop.",
   ]);
+});
+
+test("a cure by a flag becomes the window's own, and the cause stays whole", () => {
+  expect(plainMessage("/a --b/c.csv: already exists. Write the result somewhere else, or add --overwrite.")).toBe(
+    "/a --b/c.csv: already exists. Choose another name, or tick Overwrite.",
+  );
+  const unknown = "The classes differ. --rename joins them. Check the result.";
+  expect(plainMessage(unknown)).toBe(unknown);
+  expect(plainMessage(unknown, "")).toBe("The classes differ. Check the result.");
 });

@@ -1,0 +1,13 @@
+import { expect, test } from "vitest";
+import { classOfOtherPlants } from "../../../src/renderer/teach/accepting.ts";
+
+const labels = ["soil", "beet", "weed"];
+
+test.each([
+  ["soil,vegetation", "weed", "weed"],
+  ["soil,vegetation", "soil", "beet"],
+  ["soil,crop,weed", "weed", "beet"],
+  ["soil,beet,weed,thistle", "weed", "weed"],
+])("the other plants of a mask of %s, with %s chosen, become %s", (mask, chosen, expected) => {
+  expect(labels[classOfOtherPlants(mask.split(","), labels, labels.indexOf(chosen))]).toBe(expected);
+});
