@@ -1,9 +1,14 @@
 import { z } from "zod";
 import { isWeedName } from "./model.ts";
 
-/** The traits that cost time, and so are asked for. */
-const traitNames = ["plants", "indices", "height"] as const;
-export type TraitName = (typeof traitNames)[number];
+/** The traits that cost time, and so are asked for, in the order of their columns. */
+export const traitTitles = {
+  plants: "Plant count and size",
+  indices: "Vegetation indices",
+  height: "Canopy height",
+};
+export type TraitName = keyof typeof traitTitles;
+export const traitNames = Object.keys(traitTitles) as TraitName[];
 
 export const heightUnits = ["m", "cm", "mm", "ft", "us-ft"] as const;
 export type HeightUnit = (typeof heightUnits)[number];

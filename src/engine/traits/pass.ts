@@ -1,6 +1,6 @@
 import type { PlotCover, Table } from "../../shared/cover.ts";
 import { InputError } from "../../shared/errors.ts";
-import { cropIndex, type TraitColumn, type TraitName } from "../../shared/traits.ts";
+import { cropIndex, type TraitColumn, type TraitName, traitNames } from "../../shared/traits.ts";
 import { tidy } from "../cover/tally.ts";
 import { intersect, wholeOf, type Window } from "../imagery/window.ts";
 import { boundsOf } from "../plots/outline.ts";
@@ -11,7 +11,6 @@ import { plants } from "./plants.ts";
 import { shares } from "./shares.ts";
 import type { Measurement, PlotPart, Subject, Trait, TraitBlock } from "./trait.ts";
 
-/** In the order of their columns. */
 const traits: Record<TraitName, Trait> = { plants, indices, height };
 
 /** Measures the traits of one flight's plots from the blocks that are counted for cover. */
@@ -32,7 +31,7 @@ export async function openTraits(given: Omit<Subject, "crop" | "resources" | "no
   using opening = new DisposableStack();
   const notes: string[] = [];
   const subject: Subject = { ...given, crop, resources: opening, note: (text) => notes.push(text) };
-  const asked = (Object.keys(traits) as TraitName[]).filter((name) => request.traits?.includes(name));
+  const asked = traitNames.filter((name) => request.traits?.includes(name));
   const measurements: Measurement[] = [shares(subject)];
   for (const name of asked) measurements.push(await traits[name](subject));
   const columns = measurements.flatMap((each) => each.columns);

@@ -1,7 +1,7 @@
 import { Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FlightView } from "../../shared/project.ts";
-import { cropIndex, type TraitName, type TraitRequest } from "../../shared/traits.ts";
+import { cropIndex, type TraitName, traitNames, type TraitRequest, traitTitles } from "../../shared/traits.ts";
 import { useActiveJob } from "../api/jobs.ts";
 import { attempt } from "../app/notices.ts";
 import { useModel, useProject } from "../app/session.ts";
@@ -26,18 +26,17 @@ export function TraitsSection({ flight }: { flight: FlightView }): ReactNode {
     if (name === "height" && !hasModels) showHeightDialog(project, flight);
     else choose({ traits: toggled(traits, name, on) });
   };
-  const tick = (name: TraitName, label: string): ReactNode => (
-    <Checkbox label={label} value={isOn(name)} onChange={(on) => toggle(name, on)} />
+  const tick = (name: TraitName): ReactNode => (
+    <Checkbox key={name} label={traitTitles[name]} value={isOn(name)} onChange={(on) => toggle(name, on)} />
   );
   const cropClass = classes[cropIndex(classes, crop)] ?? classes[cropIndex(classes)];
   const hasSettings = isOn("plants") || isOn("indices");
   return (
     <Section title="Traits">
       <fieldset className="stack" aria-label="Traits to measure" disabled={isMeasuring}>
-        {tick("plants", "Plant count and size")}
-        {tick("indices", "Vegetation indices")}
+        {traitNames.filter((name) => name !== "height").map(tick)}
         <div className="row">
-          <div className="grow">{tick("height", "Canopy height")}</div>
+          <div className="grow">{tick("height")}</div>
           {hasModels && (
             <IconButton
               label="Change the height models"
