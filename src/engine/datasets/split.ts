@@ -19,7 +19,12 @@ function misfit(held: number[], kept: number[], all: number[], share: number): n
   }, 0);
 }
 
-/** A run of images that follow one another by name, as neighbouring tiles, frames and dates do. */
+function withoutRim(sample: Sample): Sample[] {
+  const inner = grow(wholeOf(sample), -GAP_PX);
+  return inner.width > 0 && inner.height > 0 ? [crop(sample, inner)] : [];
+}
+
+/** A run of images that follow one another by name, as tiles, frames and dates do. Tiles may abut, so each loses its rim. */
 function splitOffRun(samples: readonly Sample[], classCount: number, share: number): Split {
   const counts = samples.map((sample) => countClasses(sample, classCount));
   const all = addUp(counts, classCount);
@@ -35,7 +40,10 @@ function splitOffRun(samples: readonly Sample[], classCount: number, share: numb
   });
   const start = misfits.indexOf(Math.min(...misfits));
   if (misfits[start] === Infinity) return { training: [...samples], validation: [] };
-  return { training: samples.toSpliced(start, length), validation: samples.slice(start, start + length) };
+  return {
+    training: samples.toSpliced(start, length),
+    validation: samples.slice(start, start + length).flatMap(withoutRim),
+  };
 }
 
 /** The four ways to cut a strip from a side of an image, each as the strip and the rest. */
@@ -83,9 +91,7 @@ function keptApart({ training, validation }: Split): Split {
     const around = place && grow({ ...sample, ...place }, GAP_PX);
     const touches =
       around && byImage.get(place.image)?.some((other) => intersect(around, { ...other, ...other.place! }));
-    if (!touches) return sample;
-    const inner = grow(wholeOf(sample), -GAP_PX);
-    return inner.width > 0 && inner.height > 0 ? crop(sample, inner) : [];
+    return touches ? withoutRim(sample) : sample;
   });
   return { training, validation: trimmed };
 }
@@ -93,7 +99,8 @@ function keptApart({ training, validation }: Split): Split {
 /** Sets aside about `share` of the labels, by place. */
 export function splitByPlace(samples: readonly Sample[], classCount: number, share: number): Split {
   if (share === 0) return { training: [...samples], validation: [] };
-  return keptApart((samples.length >= MANY_IMAGES ? splitOffRun : splitOffStrips)(samples, classCount, share));
+  if (samples.length >= MANY_IMAGES) return splitOffRun(samples, classCount, share);
+  return keptApart(splitOffStrips(samples, classCount, share));
 }
 
 const UNDERSAMPLING_PIXELS = 1000;

@@ -90,12 +90,13 @@ describe("validation areas", () => {
     expect(touching).toEqual([]);
   });
 
-  test("of many images, they are neighbours by name", () => {
-    const samples = Array.from({ length: 40 }, () => sampleFrom(64, 32));
+  test("of many images, they are neighbours by name, less the rims where tiles of one mosaic would abut", () => {
+    const samples = Array.from({ length: 40 }, (_, index) => sampleFrom(64, 32, plantAt, () => [index, 0, 0]));
     const { training, validation } = splitByPlace(samples, 3, 0.1);
-    const indices = validation.map((sample) => samples.indexOf(sample));
+    const indices = validation.map(({ pixels }) => pixels[0] & 255);
+    expect(areaOf(validation)).toBe(4 * 56 * 24);
     expect(indices.map((index) => index - indices[0])).toEqual([0, 1, 2, 3]);
-    expect(training.filter((sample) => !validation.includes(sample))).toHaveLength(36);
+    expect(training.filter((sample) => !indices.includes(samples.indexOf(sample)))).toHaveLength(36);
   });
 
   test.each([2, 5])("of a flight in pieces, %i to a side, they keep 4 pixels from every training piece", (count) => {
