@@ -11,7 +11,8 @@ import type { Predictions } from "./threshold.ts";
 const TILE_PX = 320;
 /** What one validation may cost, which for covernet is 3.4 million pixels; a larger network sees fewer. */
 const MULTIPLY_ADDS = 12e9;
-const FEWEST_PIXELS = 250_000;
+/** With fewer, noise would choose the weights. They cost any network about as much as three steps of training. */
+const FEWEST_PIXELS = 1e6;
 
 /** The validation samples of each source, as tiles that the network takes, thinned evenly if there are many. */
 export function validationTiles(sources: readonly (readonly Sample[])[], design: Design): Sample[][] {
