@@ -39,7 +39,10 @@ export async function compareLesson(project: string, { model, parent, areas }: L
   // A selected plot would take the maps away from what was being labelled.
   useSession.setState({ selectedPlot: null, ...(flight && { flightId: flight }) });
   openCompare([parent, model]);
-  if (input && !(await run("project.findings", input)).scores) await runComparison("project.score", input);
+  if (!input) return;
+  // Compare itself says what is wrong with a lineup, and how to put it right.
+  const [{ problem }, { scores }] = await Promise.all([run("project.lineup", input), run("project.findings", input)]);
+  if (!problem && !scores) await runComparison("project.score", input);
 }
 
 /** The new model opens in Compare, unless the user has gone on to other work meanwhile. */
