@@ -89,7 +89,13 @@ export function accuracyAgainstTime(models: { model: string; miou: number | null
     mark: { type: "point", filled: true, size: 110, opacity: 1 },
     encoding: {
       x: { field: "ms", type: "quantitative", title: "Milliseconds for 512 × 512 pixels", scale: { type: "log" } },
-      y: { field: "miou", type: "quantitative", title: "mIoU", scale: { zero: false, padding: 16 } },
+      y: {
+        field: "miou",
+        type: "quantitative",
+        title: "mIoU",
+        scale: { zero: false, padding: 16 },
+        axis: { labelExpr: "datum.value > 1 ? '' : datum.label" },
+      },
       color: { field: "model", sort: null, title: null },
       // Five shapes against eight colours tell forty models apart.
       shape: {

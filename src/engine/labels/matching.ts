@@ -155,7 +155,7 @@ export function matchClasses(lists: ClassList[], map: readonly string[] = []): M
   const names = order.map((key) => all.flat().find((name) => name !== null && keyOf(name) === key)!);
   keys.forEach((each, index) => {
     const lacking = names.filter((name) => !each.has(keyOf(name)));
-    if (lacking.length) notes.push(`${lists[index].source} has no class ${lacking.join(" or ")}.`);
+    if (lacking.length) notes.push(`${lists[index].source}: there is no class ${lacking.join(" or ")}.`);
   });
   const lookupOf = (naming: Naming): Uint8Array =>
     Uint8Array.from({ length: 256 }, (_, value) => (naming[value] ? order.indexOf(keyOf(naming[value])) : NO_CLASS));

@@ -137,7 +137,7 @@ async function learn(job: Job): Promise<{ model: Uint8Array; summary: TrainingSu
   if (!best) throw ended === "diverged" ? divergence(options, "before anything was learnt") : signal.reason;
   const model = encode(job, material, best);
   if (ended === "stopped") await checkpoint.save(state, model);
-  if (steps < FEW_STEPS) context.warn(`${steps} steps are too few to learn much. Train for longer.`);
+  if (steps < FEW_STEPS) context.warn(`It stopped at step ${steps}, which is too few to learn much. Train for longer.`);
   const cpu = [process.cpuUsage(cpuAtStart), ...replicas.each.map(({ usage }) => usage.cpu)];
   const summary: TrainingSummary = {
     model: resolve(options.out),
