@@ -33,7 +33,7 @@ const out = values.out ?? join(folder, `teaching-${values.crop ?? "maize"}`);
 const device = { device: "cpu", threads: values.threads ? Number(values.threads) : undefined } as const;
 const minute = values.steps ? { steps: Number(values.steps) } : { seconds: Number(values.seconds ?? 60) };
 const [NEW_CROP, OLD_CROP] = values.crop === "potato" ? ["potato", "maize"] : ["maize", "potato"];
-const BASE_STEPS = 1500;
+const BASE_STEPS = 3000;
 const SHORT_RUN = { steps: 150 };
 mkdirSync(out, { recursive: true });
 

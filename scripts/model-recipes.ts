@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runCommand } from "../src/engine/commands/index.ts";
 import type { CommandRequest } from "../src/shared/commands/index.ts";
@@ -45,28 +43,24 @@ export async function trainOnAll(
 }
 
 export async function trainCropWeed(labelled: string, out: string): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), "orthocover-"));
-  const start = join(folder, "start.onnx");
-  await trainOnAll("crop-weed", labelled, { arch: "covernet", epochs: 4, shares: [3, 3, 1, 1, 2.5, 0.5], out: start });
   await trainOnAll("crop-weed", labelled, {
-    from: start,
-    epochs: 24,
-    learningRate: 0.002,
-    seed: 1,
+    arch: "covernet",
+    steps: 22_500,
+    learningRate: 0.006,
+    weightDecay: 0.03,
     gsdRange: [0.05, 1],
     description: "Soil, crop and weed. It knows six crops from a few fields, so a new crop needs teaching first.",
     out,
   });
-  rmSync(folder, { recursive: true });
 }
 
 export async function trainVegetation(labelled: string, out: string): Promise<void> {
   await trainOnAll("vegetation", labelled, {
     from: "crop-weed",
-    epochs: 15,
+    steps: 12_500,
     validation: 0,
     augmentStrength: 0.8,
-    learningRate: 0.0012,
+    learningRate: 0.0025,
     seed: 2,
     gsdRange: [0.05, 10],
     description: "Soil and vegetation, for any green crop, from hand-held photos to flights at 10 cm a pixel.",

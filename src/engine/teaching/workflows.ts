@@ -11,7 +11,7 @@ import type { Dataset } from "../labels/labelled.ts";
 import { openCrop, runStages } from "./stages.ts";
 
 /** A third of the usual rate of fine-tuning, with every stage open. */
-export const CONSOLIDATION = { learningRate: 4e-4, freeze: 0 };
+export const CONSOLIDATION = { learningRate: 1e-3, freeze: 0 };
 
 /** Zero-shot use, fine-tuning with the early stages frozen, and consolidation on both crops one to one. */
 export async function transfer(input: CommandInput<"teach.transfer">, context: Context): Promise<WorkflowSummary> {

@@ -6,7 +6,7 @@ import type { Plan } from "./trainer.ts";
 
 const WEIGHT_DECAY = { muon: 0.02, adamw: 0.02, adam: 0, sgd: 5e-4 };
 const DEFAULT_ADAM_RATE = { published: 5e-4, small: 4e-3, tiny: 4e-3 };
-const SGD_RATE = 0.01;
+const SGD_AND_MUON_RATE = 0.01;
 /** Of the rate from random weights. */
 const FINE_TUNING_RATE = 0.3;
 const FEWEST_VALIDATIONS = 5;
@@ -21,6 +21,7 @@ export function planOf(recipe: Recipe, { design, isFineTuning }: StartingPoint, 
     learningRate = DEFAULT_ADAM_RATE[design.size],
   } = architectures[design.architecture];
   const optimiser = recipe.optimiser ?? architectures[design.architecture].optimiser ?? "adamw";
+  const usualRate = optimiser === "sgd" || optimiser === "muon" ? SGD_AND_MUON_RATE : learningRate;
   const frozenStages = recipe.freeze ?? (isFineTuning ? frozenInFineTuning : 0);
   if (frozenStages > stages.length) {
     throw new InputError(`--freeze ${frozenStages}: ${design.architecture} has ${stages.length} stages. Freeze fewer.`);
@@ -45,8 +46,7 @@ export function planOf(recipe: Recipe, { design, isFineTuning }: StartingPoint, 
       // A few labelled tiles would give worse statistics than those that the model has.
       batchStatistics: !isFineTuning,
     },
-    learningRate:
-      recipe.learningRate ?? (optimiser === "sgd" ? SGD_RATE : learningRate) * (isFineTuning ? FINE_TUNING_RATE : 1),
+    learningRate: recipe.learningRate ?? usualRate * (isFineTuning ? FINE_TUNING_RATE : 1),
     weightDecay: recipe.weightDecay ?? WEIGHT_DECAY[optimiser],
     budget: steps
       ? { steps, between: Math.min(MOST_STEPS_UNSCORED, Math.ceil(steps / FEWEST_VALIDATIONS)) }
