@@ -10,7 +10,7 @@ import { loadModels } from "../evaluation/contenders.ts";
 import type { Dataset } from "../labels/labelled.ts";
 import { openCrop, runStages } from "./stages.ts";
 
-/** A third of the usual rate of fine-tuning, with every stage open. */
+/** A sixth of the usual rate of fine-tuning, with every stage open. */
 export const CONSOLIDATION = { learningRate: 1e-3, freeze: 0 };
 
 /** Zero-shot use, fine-tuning with the early stages frozen, and consolidation on both crops one to one. */

@@ -114,16 +114,16 @@ test("teaching says which labels it lacks", async () => {
   await expect(teach("learn")).rejects.toThrow("Nothing is labelled soil");
 });
 
-test("of two equally doubtful twins only one is proposed, and none like a labelled tile", () => {
-  const tile = (uncertainty, ...looks) => ({ uncertainty, looks: Float32Array.from(looks) });
-  const tiles = [
-    tile(0.9, 1, 0, 0),
-    tile(0.89, 1, 0, 0),
-    tile(0.3, 0, 1, 0),
-    tile(0.95, 0, 0, 1),
-    tile(0, 0.6, 0.8, 0),
-  ];
-  expect(mostWorthLabelling(tiles, [tile(0, 0, 0, 1)], 2)).toEqual([tiles[0], tiles[2]]);
+const tile = (uncertainty, place, plantShare = 0.2) => ({ uncertainty, plantShare, looks: [place] });
+
+test("of two equally doubtful twins only one is proposed, and none like a labelled tile or with no doubt", () => {
+  const tiles = [tile(0.9, 0), tile(0.89, 0), tile(0.3, 10), tile(0.95, 20), tile(0, 30)];
+  expect(mostWorthLabelling(tiles, [tile(0, 20)], 2)).toEqual([tiles[0], tiles[2]]);
+});
+
+test("a tile that stands for many comes before a more doubtful oddity, and bare soil last", () => {
+  const tiles = [tile(0.9, 50), tile(0.9, -50, 0), tile(0.3, 0), tile(0.31, 1), tile(0.3, 2)];
+  expect(mostWorthLabelling(tiles, [], 3)).toEqual([tiles[3], tiles[0], tiles[1]]);
 });
 
 test("no proposal lies in a test area or on a labelled tile", async () => {
