@@ -8,7 +8,9 @@ const WEIGHT_DECAY = { muon: 0.02, adamw: 0.02, adam: 0, sgd: 5e-4 };
 const DEFAULT_ADAM_RATE = { published: 5e-4, small: 4e-3, tiny: 4e-3 };
 const SGD_AND_MUON_RATE = 0.01;
 /** Of the rate from random weights. */
-const FINE_TUNING_RATE = 0.3;
+const FINE_TUNING_RATE = { muon: 0.6, adamw: 0.3, adam: 0.3, sgd: 0.3 };
+/** At the low rate that a large network needs, its new classifier would take hundreds of steps to tell any class apart. */
+const LARGE_NETWORK_CLASSIFIER_BOOST = 10;
 const FEWEST_VALIDATIONS = 5;
 const MOST_STEPS_UNSCORED = 2500;
 
@@ -46,7 +48,11 @@ export function planOf(recipe: Recipe, { design, isFineTuning }: StartingPoint, 
       // A few labelled tiles would give worse statistics than those that the model has.
       batchStatistics: !isFineTuning,
     },
-    learningRate: recipe.learningRate ?? usualRate * (isFineTuning ? FINE_TUNING_RATE : 1),
+    learningRate: recipe.learningRate ?? usualRate * (isFineTuning ? FINE_TUNING_RATE[optimiser] : 1),
+    classifierBoost:
+      !recipe.learningRate && !isFineTuning && usualRate <= DEFAULT_ADAM_RATE.published
+        ? LARGE_NETWORK_CLASSIFIER_BOOST
+        : 1,
     weightDecay: recipe.weightDecay ?? WEIGHT_DECAY[optimiser],
     budget: steps
       ? { steps, between: Math.min(MOST_STEPS_UNSCORED, Math.ceil(steps / FEWEST_VALIDATIONS)) }

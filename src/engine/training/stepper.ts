@@ -66,7 +66,12 @@ export class Stepper {
   }
 
   /** Gives the batch's loss. If that or the gradient is not finite, it gives NaN and changes nothing. */
-  async learn(learner: Learner, results: StepResults, update: Omit<Update, "gradientScale">): Promise<number> {
+  async learn(
+    learner: Learner,
+    results: StepResults,
+    update: Omit<Update, "gradientScale">,
+    classifierBoost = 1,
+  ): Promise<number> {
     const { weights } = learner;
     const { learnt, tracked } = this.#step;
     const parts = this.#replicas.each.length;
@@ -79,10 +84,11 @@ export class Stepper {
     const matrices = update.optimiser === "muon" ? learnt.filter(isMuonMatrix) : [];
     this.#muon ??= await Muon.open(this.#replicas, matrices);
     await this.#muon.descend(learner, resultOf, clipped);
-    for (const { name, shape } of learnt.filter((parameter) => !matrices.includes(parameter))) {
+    for (const { name, shape, role } of learnt.filter((parameter) => !matrices.includes(parameter))) {
       // Biases and gains do not decay.
       const decay = shape.length > 1 ? update.decay : 0;
-      applyUpdate(valuesOf(weights, name), resultOf(name), momentsOf(learner, name), { ...clipped, decay });
+      const rate = role === "classifier" ? classifierBoost * update.rate : update.rate;
+      applyUpdate(valuesOf(weights, name), resultOf(name), momentsOf(learner, name), { ...clipped, rate, decay });
     }
     const momentum = Math.max(STATISTICS_MOMENTUM, 2 / (update.step + 1));
     for (const name of tracked) {

@@ -18,6 +18,8 @@ export interface Plan extends Pick<Recipe, "seed" | "schedule" | "patience" | "t
   step: StepSettings;
   optimiser: Optimiser;
   learningRate: number;
+  /** How many times as high the classifiers' rate is. */
+  classifierBoost: number;
   weightDecay: number;
   stepsPerEpoch: number;
   /** `between` is the steps from one validation to the next. */
@@ -120,12 +122,17 @@ export async function runTraining(state: TrainingState, run: Run): Promise<Train
     const running = stepper.run(state.weights, ...next);
     // A large message is still being written; then the next batch is cut while the replicas work.
     const [results] = await Promise.all([running, run.replicas.sent().then(() => (next = draw(state.steps + 1)))]);
-    const loss = await stepper.learn(state, results, {
-      optimiser: plan.optimiser,
-      rate: plan.learningRate * rateShare(plan.schedule, state.progress, scores()),
-      decay: plan.weightDecay,
-      step: state.steps + 1,
-    });
+    const loss = await stepper.learn(
+      state,
+      results,
+      {
+        optimiser: plan.optimiser,
+        rate: plan.learningRate * rateShare(plan.schedule, state.progress, scores()),
+        decay: plan.weightDecay,
+        step: state.steps + 1,
+      },
+      plan.classifierBoost,
+    );
     if (Number.isNaN(loss)) return "diverged";
     losses.push(loss);
     state.steps++;
