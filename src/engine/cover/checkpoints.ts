@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
+import { versionOf } from "../files/fingerprint.ts";
 import type { Flight } from "../imagery/flight.ts";
 import { userFolder, version } from "../installation.ts";
 import type { Outline } from "../plots/outline.ts";
@@ -27,8 +27,10 @@ export function checkpointed(
     const stats = statSync(path, { throwIfNoEntry: false });
     return [path, stats?.size, stats?.mtimeMs, stats?.ctimeMs];
   });
-  const recipe = JSON.stringify([version, files, flight.reading, flight.gsdCm, source.made, source.blockSize, only]);
-  const folder = join(parent, createHash("sha256").update(recipe).digest("hex"));
+  const folder = join(
+    parent,
+    versionOf(version, files, flight.reading, flight.gsdCm, source.made, source.blockSize, only),
+  );
   return {
     ...source,
     read: async (window, options) => {

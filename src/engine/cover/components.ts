@@ -1,6 +1,6 @@
 import { NO_CLASS } from "../../shared/model.ts";
 import { runEnd, viewOf } from "../imagery/runs.ts";
-import type { Window } from "../imagery/window.ts";
+import { discard, type Window } from "../imagery/window.ts";
 
 /** Stretches of pixels as row, start, end, row, start, end…, from top to bottom and left to right. */
 export type Runs = Int32Array;
@@ -69,6 +69,7 @@ function linkRuns(window: Window, classes: Uint8Array): { runs: Runs; parents: I
 function doubled(values: Int32Array): Int32Array {
   const larger = new Int32Array(2 * values.length);
   larger.set(values);
+  discard(values);
   return larger;
 }
 

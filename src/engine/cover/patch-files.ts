@@ -30,20 +30,12 @@ export async function writePatches(
   let tracedPx = 0;
   const write = ({ classIndex, runs, patch }: PatchPiece): void => {
     for (let i = 0; i < runs.length; i += 3) tracedPx += runs[i + 2] - runs[i + 1];
-    const polygon = polygonOf(ringsOf(runs).map((ring) => placeRing(ring, grid.mapFromPixel)));
+    const polygon = polygonOf(ringsOf(runs), grid.mapFromPixel);
     const values = [classes[classIndex].name, grid.ground && areaM2(runs, grid.ground), patch];
     for (const file of files) file.add(polygon, values);
   };
   await findPatches(grid, read, write, options);
   return tracedPx;
-}
-
-function placeRing(ring: number[], t: Affine): number[] {
-  const placed: number[] = [];
-  for (let i = 0; i < ring.length; i += 2) {
-    placed.push(t[0] + t[1] * ring[i] + t[2] * ring[i + 1], t[3] + t[4] * ring[i] + t[5] * ring[i + 1]);
-  }
-  return placed;
 }
 
 function areaM2(runs: Runs, ground: Ground): number {

@@ -1,4 +1,4 @@
-import { type Size, split, wholeOf, type Window } from "../imagery/window.ts";
+import { discard, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
 import { overlapped } from "../overlapped.ts";
 import { type Component, componentsOf, mergeRuns } from "./components.ts";
 import { Seams } from "./seams.ts";
@@ -20,7 +20,8 @@ export interface PatchOptions {
 
 /**
  * Finds the 4-connected patches of a class raster, one cell at a time. Large patches get their numbers only when the
- * last of their branches has joined, so their pieces are traced in a second visit to their cells.
+ * last of their branches has joined, so their pieces are traced in a second visit to their cells. What `read` gives is
+ * discarded after use.
  */
 export async function findPatches(
   size: Size,
@@ -38,6 +39,7 @@ export async function findPatches(
     for (const component of componentsOf(cells[cell], classes)) {
       if (!seams.hold(component, cells[cell], cell, ordinal++)) emit({ ...component, patch: ++count });
     }
+    discard(classes);
     for (const { classIndex, pieces } of seams.takeFinished(cell)) {
       const parts = pieces.flatMap(({ runs }) => (runs ? [runs] : []));
       count++;
@@ -56,6 +58,7 @@ export async function findPatches(
       const patch = patches.get(ordinal++);
       if (patch) emit({ ...component, patch });
     }
+    discard(classes);
     progress?.(++done / (cells.length + largePieces.size));
   }
 }

@@ -25,7 +25,7 @@ function middleOf(picture: Picture): Picture {
     async read(window, size) {
       const key = JSON.stringify([window, size]);
       if (!blocks.has(key)) blocks.set(key, picture.read({ ...window, x: left + window.x, y: top + window.y }, size));
-      const block = await blocks.get(key)!;
+      const block = structuredClone(await blocks.get(key)!);
       return { ...block, valid: block.valid.fill(1) };
     },
   };

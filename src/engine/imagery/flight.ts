@@ -43,7 +43,7 @@ export async function openFlight(
   purpose: Purpose = "measure",
 ): Promise<Flight> {
   const openOptions = purpose === "measure" ? ["OVERVIEW_LEVEL=NONE"] : [];
-  const file = openRaster(path, openOptions, { onEveryCore: purpose === "measure" });
+  const file = openRaster(path, openOptions, { onSpareCores: purpose === "measure" });
   const opened = [file];
   const reads = new Set<Promise<unknown>>();
   const close = async (): Promise<void> => {

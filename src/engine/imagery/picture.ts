@@ -15,6 +15,6 @@ export function colourPlanes({ rgb, valid }: Pick<Block, "rgb" | "valid">): Uint
 export interface Picture extends Size {
   /** The side of a pixel on the ground, if known. */
   readonly gsdCm: number | null;
-  /** Reads a window that lies inside the picture, resampled to `size` if one is given. */
+  /** Reads a window that lies inside the picture, resampled to `size` if one is given. The caller owns the block. */
   read(window: Window, size?: Size): Promise<Block>;
 }

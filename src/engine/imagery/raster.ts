@@ -1,4 +1,5 @@
 import { closeSync, existsSync, openSync, readFileSync, readSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { dirname, resolve } from "node:path";
 import { InputError, messageOf } from "../../shared/errors.ts";
 import { inputFile } from "../files/input.ts";
@@ -22,13 +23,13 @@ const driverBySignature: [RegExp, string][] = [
 ];
 
 /** Opens a user's raster read-only, upright if it is a photo, or says why it cannot be. */
-export function openRaster(path: string, openOptions: string[] = [], { onEveryCore = false } = {}): gdal.Dataset {
+export function openRaster(path: string, openOptions: string[] = [], { onSpareCores = false } = {}): gdal.Dataset {
   const file = inputFile(path);
   const driverName = checkedDriver(file, path, new Set());
   let dataset: gdal.Dataset;
   try {
     const driver = gdal.drivers.get(driverName);
-    const threads = onEveryCore && driverName === "GTiff" ? ["NUM_THREADS=ALL_CPUS"] : [];
+    const threads = onSpareCores && driverName === "GTiff" ? [`NUM_THREADS=${availableParallelism() - 1}`] : [];
     dataset = driver.open(file, "r", [...openOptions, ...threads]);
     if (driverName === "JPEG" && !dataset.geoTransform && Number(dataset.getMetadata().EXIF_Orientation) > 1) {
       dataset.close();

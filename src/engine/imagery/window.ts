@@ -67,3 +67,8 @@ export function cut<Data extends Pixels>(data: Data, from: Window, to: Window): 
   copyShared(data, from, part, to);
   return part;
 }
+
+/** Frees arrays that nothing else holds. Left to the collector, a flight's blocks pile up by hundreds of megabytes. */
+export function discard(...arrays: ArrayBufferView[]): void {
+  for (const { buffer } of arrays) if (buffer instanceof ArrayBuffer && !buffer.detached) buffer.transfer(0);
+}

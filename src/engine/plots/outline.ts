@@ -1,5 +1,6 @@
-import type { Point } from "../../shared/frame.ts";
+import type { Affine, Point } from "../../shared/frame.ts";
 import { gdal } from "../gdal.ts";
+import { viewOf } from "../imagery/runs.ts";
 import type { Window } from "../imagery/window.ts";
 
 /** The coordinates of a GeoJSON MultiPolygon: parts, each an outer ring and then its holes, each closed. */
@@ -48,14 +49,18 @@ export function areaOf(outline: Outline): number {
 
 const WKB_LITTLE_ENDIAN = 1;
 
-/** Through well-known binary: one call into GDAL, however many corners there are. */
-export function polygonOf(rings: readonly FlatRing[]): gdal.Geometry {
+/** The rings, moved by `t`. Through well-known binary: one call into GDAL, however many corners there are. */
+export function polygonOf(rings: readonly FlatRing[], t: Affine): gdal.Geometry {
   const bytes = Buffer.allocUnsafe(rings.reduce((size, ring) => size + 4 + 8 * ring.length, 9));
+  const view = viewOf(bytes);
   bytes[0] = WKB_LITTLE_ENDIAN;
   let offset = bytes.writeUInt32LE(rings.length, bytes.writeUInt32LE(gdal.wkbPolygon, 1));
   for (const ring of rings) {
     offset = bytes.writeUInt32LE(ring.length / 2, offset);
-    for (const value of ring) offset = bytes.writeDoubleLE(value, offset);
+    for (let i = 0; i < ring.length; i += 2, offset += 16) {
+      view.setFloat64(offset, t[0] + t[1] * ring[i] + t[2] * ring[i + 1], true);
+      view.setFloat64(offset + 8, t[3] + t[4] * ring[i] + t[5] * ring[i + 1], true);
+    }
   }
   return gdal.Geometry.fromWKB(bytes);
 }

@@ -1,15 +1,13 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { cpus, release } from "node:os";
-import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { encodeModel } from "../../networks/onnx.ts";
 import { THRESHOLD_INPUT } from "../../networks/colour-rules.ts";
 import { RGB_INPUT, servedModel } from "../../networks/serving.ts";
 import type { Trial } from "../../shared/device.ts";
 import { InputError } from "../../shared/errors.ts";
-import { siblingModule, userFolder, version } from "../installation.ts";
+import { siblingModule } from "../installation.ts";
+import { Memo } from "./memo.ts";
 import type { Model } from "./model.ts";
 import { probePicture } from "./probe.ts";
 import { NO_DEVICE, type Provider, type TrialRequest } from "./runtime.ts";
@@ -23,6 +21,8 @@ const ANY_MODEL = "any";
 const TRIAL_LIMIT_MS = 120_000;
 /** Drivers change, so a choice is made again now and then. */
 const REMEMBER_MS = 30 * 24 * 3600 * 1000;
+
+const memo = new Memo<Trial[]>("devices");
 
 export async function chooseProvider(model: Model, { device = "auto", threads }: DeviceOptions): Promise<Provider> {
   // A colour rule costs less than the copy to a GPU.
@@ -41,7 +41,7 @@ export async function chooseProvider(model: Model, { device = "auto", threads }:
 
 /** Tries every provider afresh, and `auto` goes by the outcome from then on. */
 export async function diagnose(model: Model, threads?: number): Promise<Trial[]> {
-  rmSync(memoryFolder(), { recursive: true, force: true });
+  memo.forget();
   return remember(model, threads, await tryProviders(model, threads, true));
 }
 
@@ -50,35 +50,18 @@ function fastest(trials: Trial[]): Provider | undefined {
   return working.sort((a, b) => b.mpxPerSecond - a.mpxPerSecond)[0]?.provider;
 }
 
-const memoryFolder = (): string => join(userFolder("cache"), "devices");
-
 function machineOf(threads: number | undefined): string {
-  return [version, release(), cpus()[0]?.model, threads, Math.floor(Date.now() / REMEMBER_MS)].join();
+  return [release(), cpus()[0]?.model, threads, Math.floor(Date.now() / REMEMBER_MS)].join();
 }
 
 function recall(model: Model, threads: number | undefined): Trial[] | undefined {
-  for (const name of [model.sha256, ANY_MODEL]) {
-    try {
-      const { machine, trials } = JSON.parse(readFileSync(join(memoryFolder(), `${name}.json`), "utf8"));
-      if (machine === machineOf(threads)) return trials;
-    } catch {
-      // Not tried yet.
-    }
-  }
-  return undefined;
+  return memo.recall(model.sha256, machineOf(threads)) ?? memo.recall(ANY_MODEL, machineOf(threads));
 }
 
 function remember(model: Model, threads: number | undefined, trials: Trial[]): Trial[] {
   const gpus = trials.filter(({ provider }) => provider !== "cpu");
   const hasNoGpu = gpus.length > 0 && gpus.every((trial) => "problem" in trial && trial.problem === NO_DEVICE);
-  try {
-    mkdirSync(memoryFolder(), { recursive: true });
-    const path = join(memoryFolder(), `${hasNoGpu ? ANY_MODEL : model.sha256}.json`);
-    writeFileAtomic.sync(path, JSON.stringify({ machine: machineOf(threads), trials }));
-  } catch {
-    // A read-only home only means trying again next time.
-  }
-  return trials;
+  return memo.remember(hasNoGpu ? ANY_MODEL : model.sha256, machineOf(threads), trials);
 }
 
 /**

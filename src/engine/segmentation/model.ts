@@ -12,6 +12,7 @@ import { InputError } from "../../shared/errors.ts";
 import { colourClasses, type CoverClass } from "../../shared/model.ts";
 import type { Size } from "../imagery/window.ts";
 import { recordIn } from "../training/record.ts";
+import { Memo } from "./memo.ts";
 import { MAX_TILE_PX, type ModelFile, readModelFile } from "./model-file.ts";
 import { type Behaviour, probe } from "./probe.ts";
 import type { Tiling } from "./tiling.ts";
@@ -31,12 +32,17 @@ const MIN_MARGIN_PX = 16;
 const MIN_CORE_PX = 8;
 const MAX_BATCH = 16;
 
+const behaviours = new Memo<Behaviour>("models");
+
 export async function loadModel(name: string): Promise<Model> {
-  return prepareModel(readModelFile(name));
+  return prepareModel(readModelFile(name), async (file, intake, output, fixed) => {
+    const known = behaviours.recall(file.sha256, output);
+    return known ?? behaviours.remember(file.sha256, output, await probe(file, intake, output, fixed));
+  });
 }
 
 /** Works out how to feed a model, tile for it and read its output. */
-export async function prepareModel(file: ModelFile): Promise<Model> {
+export async function prepareModel(file: ModelFile, examine: typeof probe = probe): Promise<Model> {
   const graph = file.proto.graph as GraphProto;
   const isRule = file.path === null;
   checkSelfContained(file, graph);
@@ -56,7 +62,7 @@ export async function prepareModel(file: ModelFile): Promise<Model> {
         cropPx: 0,
         multiple: 1,
       }
-    : await probe(file, intake, name, fixed);
+    : await examine(file, intake, name, fixed);
   const { outlet } = behaviour;
   // Resize, which enlarges a smaller output, took its present form in 11.
   if (outlet.enlargement) checkOperatorSet(file, 11n);

@@ -1,11 +1,12 @@
 import { fork, type ChildProcess } from "node:child_process";
-import { setFlagsFromString } from "node:v8";
 import { siblingModule } from "../installation.ts";
 import type { Reply, Request, Usage } from "./runner-process.ts";
 import type { Provider, Values } from "./runtime.ts";
 
 /** Each run passes megabytes of short-lived arrays, which Node 24 answers with a full collection every few runs. */
-const COLLECTOR_FLAGS = process.versions.node.startsWith("24.") ? ["--external-memory-accounted-in-global-limit"] : [];
+export const COLLECTOR_FLAGS = process.versions.node.startsWith("24.")
+  ? ["--external-memory-accounted-in-global-limit"]
+  : [];
 
 /** A process that runs graphs, in the order asked. The caller's own thread stays free to prepare the next input. */
 export class Runner implements Disposable {
@@ -17,7 +18,6 @@ export class Runner implements Disposable {
   readonly #unanswered: PromiseWithResolvers<Reply>[] = [];
 
   constructor(provider: Provider = "cpu") {
-    COLLECTOR_FLAGS.forEach(setFlagsFromString);
     this.#child = fork(siblingModule(import.meta.url, "runner-process"), {
       serialization: "advanced",
       execArgv: COLLECTOR_FLAGS,

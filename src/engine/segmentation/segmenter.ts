@@ -4,7 +4,7 @@ import { InputError } from "../../shared/errors.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import type { Block, Picture } from "../imagery/picture.ts";
 import { forEachGap } from "../imagery/validity.ts";
-import { blankLike, copyShared, cut, grow, pixelCount, wholeOf, type Window } from "../imagery/window.ts";
+import { blankLike, copyShared, cut, discard, grow, pixelCount, wholeOf, type Window } from "../imagery/window.ts";
 import { overlapped } from "../overlapped.ts";
 import { chooseProvider } from "./device.ts";
 import { Inference, type SegmenterOptions } from "./inference.ts";
@@ -93,6 +93,7 @@ export class Segmenter implements AsyncDisposable {
     options.signal?.throwIfAborted();
     const { core, source, input, filled } = tile;
     const block = await read(tile);
+    if (block.valid.length !== pixelCount(filled)) throw new Error("A picture gave a block that was already discarded");
     const valid = isResampled(tile) ? (await picture.read(core)).valid : cut(block.valid, source, core);
     if (!valid.some(Boolean)) return { classes: valid.fill(NO_CLASS) };
 
@@ -114,6 +115,7 @@ export class Segmenter implements AsyncDisposable {
         : cut(data, output, { ...core, x: core.x - source.x + filled.x, y: core.y - source.y + filled.y });
     const classes = coreOf(outputs[CLASSES_OUTPUT].data as Uint8Array);
     forEachGap(valid, (start, end) => classes.fill(NO_CLASS, start, end));
+    discard(block.rgb, block.valid, valid);
     return {
       classes,
       probabilities: outputs[PROBABILITIES_OUTPUT] && coreOf(outputs[PROBABILITIES_OUTPUT].data as Float32Array),

@@ -1,5 +1,5 @@
 import type { Block, Picture } from "../imagery/picture.ts";
-import { cut, type Window } from "../imagery/window.ts";
+import { cut, discard, type Window } from "../imagery/window.ts";
 import { isResampled, type Tile } from "./tiling.ts";
 
 const MOST_ROW_WIDTH_PX = 2200;
@@ -33,17 +33,21 @@ function rowsOf(tiles: readonly Tile[]): Map<Tile, Row> {
 
 /**
  * Gives each of `tiles` its source pixels, once. Tiles that lie side by side are read in one call, which GDAL spreads
- * over every core.
+ * over the cores.
  */
 export function readerOf(picture: Picture, tiles: readonly Tile[]): (tile: Tile) => Promise<Block> {
   const rows = rowsOf(tiles);
   return async (tile) => {
     const { source, filled } = tile;
     const row = rows.get(tile);
-    if (!row) return picture.read(source, filled);
-    const reading = (row.block ??= picture.read(row.window));
-    if (--row.unread === 0) row.block = undefined;
-    const { rgb, valid } = await reading;
-    return { ...source, rgb: cut(rgb, row.window, source), valid: cut(valid, row.window, source) };
+    if (!row || row.window === source) return picture.read(source, filled);
+    const { rgb, valid } = await (row.block ??= picture.read(row.window));
+    const own = (planes: Uint8Array): Uint8Array => {
+      const part = cut(planes, row.window, source);
+      return part === planes ? part.slice() : part;
+    };
+    const block = { ...source, rgb: own(rgb), valid: own(valid) };
+    if (--row.unread === 0) discard(rgb, valid);
+    return block;
   };
 }

@@ -22,7 +22,8 @@ const masks = fc
 
 async function trace({ classes, cellPx, ...size }) {
   const pieces = [];
-  const keep = ({ classIndex, patch, runs }) => pieces.push({ classIndex, patch, polygon: polygonOf(ringsOf(runs)) });
+  const keep = ({ classIndex, patch, runs }) =>
+    pieces.push({ classIndex, patch, polygon: polygonOf(ringsOf(runs), [0, 1, 0, 0, 0, 1]) });
   await findPatches(size, async (window) => windowOf(classes, size, window), keep, { cellPx });
   return pieces;
 }
