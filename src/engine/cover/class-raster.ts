@@ -3,7 +3,7 @@ import { InputError } from "../../shared/errors.ts";
 import { colourClasses, type CoverClass, NO_CLASS, rgbOf } from "../../shared/model.ts";
 import { gdal, withGdalErrors } from "../gdal.ts";
 import { type Grid, gridOf } from "../imagery/grid.ts";
-import { createRaster, openRaster, overviewFactors, readBand } from "../imagery/raster.ts";
+import { createRaster, ON_SPARE_CORES, openRaster, overviewFactors, readBand } from "../imagery/raster.ts";
 import { pixelCount, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
 import { allFinished } from "../overlapped.ts";
 
@@ -27,7 +27,7 @@ export function createClassRaster(
   classes: CoverClass[],
   made?: Provenance,
 ): ClassRasterWriter {
-  let dataset = createRaster(path, grid, 1, gdal.GDT_Byte, ["BLOCKXSIZE=512", "BLOCKYSIZE=512"]);
+  let dataset = createRaster(path, grid, 1, gdal.GDT_Byte, ["BLOCKXSIZE=512", "BLOCKYSIZE=512", ON_SPARE_CORES]);
   const band = dataset.bands.get(1);
   const palette = new gdal.ColorTable(gdal.GPI_RGB);
   for (const [index, { colour }] of classes.entries()) {

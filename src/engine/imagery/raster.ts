@@ -9,6 +9,8 @@ import type { Size, Window } from "./window.ts";
 
 const MAX_PIXELS = 200e9;
 const MAX_BLOCK_BYTES = 500e6;
+/** A GeoTIFF option. One core is left to the thread that counts. */
+export const ON_SPARE_CORES = `NUM_THREADS=${Math.max(1, availableParallelism() - 1)}`;
 const SAVE_AGAIN = "for example in QGIS with Raster > Conversion > Translate";
 
 /** Drivers are named, because some of GDAL's others fetch from the network. */
@@ -29,7 +31,7 @@ export function openRaster(path: string, openOptions: string[] = [], { onSpareCo
   let dataset: gdal.Dataset;
   try {
     const driver = gdal.drivers.get(driverName);
-    const threads = onSpareCores && driverName === "GTiff" ? [`NUM_THREADS=${availableParallelism() - 1}`] : [];
+    const threads = onSpareCores && driverName === "GTiff" ? [ON_SPARE_CORES] : [];
     dataset = driver.open(file, "r", [...openOptions, ...threads]);
     if (driverName === "JPEG" && !dataset.geoTransform && Number(dataset.getMetadata().EXIF_Orientation) > 1) {
       dataset.close();

@@ -70,12 +70,14 @@ function remember(model: Model, threads: number | undefined, trials: Trial[]): T
  */
 async function tryProviders(model: Model, threads?: number, alwaysTimeCpu = false): Promise<Trial[]> {
   const [width, height] = [model.tiling.x, model.tiling.y].map(({ corePx, marginPx }) => corePx + 2 * marginPx);
+  const tile = probePicture({ width, height });
+  const pair = { data: Buffer.concat([tile.data, tile.data.toReversed()]), dims: tile.dims.with(0, 2) };
   const request: TrialRequest = {
     model: encodeModel(servedModel(model.proto, model.intake, model.outlet, false)),
     threads,
     alwaysTimeCpu,
     inputs: {
-      [RGB_INPUT]: probePicture({ width, height }),
+      [RGB_INPUT]: model.intake.takesStacks ? pair : tile,
       ...(model.needsThreshold && { [THRESHOLD_INPUT]: { data: Float32Array.of(20), dims: [] } }),
     },
   };
@@ -88,6 +90,8 @@ async function tryProviders(model: Model, threads?: number, alwaysTimeCpu = fals
   const trials: Trial[] = [];
   child.on("message", (trial: Trial) => trials.push(trial));
   child.send(request, () => {});
-  await once(child, "close");
+  const [, signal] = await once(child, "close");
+  // What a trial found before Ctrl+C must not be remembered as all that there is.
+  if (signal === "SIGINT") throw new DOMException("Stopped", "AbortError");
   return trials;
 }

@@ -1,11 +1,10 @@
 import { availableParallelism } from "node:os";
 import { encodeModel } from "../../networks/onnx.ts";
 import { servedModel } from "../../networks/serving.ts";
-import { messageOf } from "../../shared/errors.ts";
 import { pixelCount, type Size } from "../imagery/window.ts";
 import type { DeviceOptions } from "./device.ts";
 import type { Model } from "./model.ts";
-import { openSession, type Provider, type Session, type Values } from "./runtime.ts";
+import { gpuFailure, openSession, type Provider, type Session, type Values } from "./runtime.ts";
 import { openSessionPool } from "./session-pool.ts";
 import { stacking } from "./stacking.ts";
 
@@ -67,8 +66,7 @@ export class Inference {
       return await (await this.#sessionFor(picture, withProbabilities)).run(inputs);
     } catch (error) {
       if (provider === "cpu") throw error;
-      if (this.#provider !== "cpu")
-        this.#options.warn?.(`The GPU failed (${messageOf(error)}), so the CPU takes over.`);
+      if (this.#provider !== "cpu") this.#options.warn?.(gpuFailure(error));
       this.#provider = "cpu";
       return this.run(inputs, picture, withProbabilities);
     }

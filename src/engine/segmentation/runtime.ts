@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { InferenceSession } from "onnxruntime-node";
 import type { Provider } from "../../shared/device.ts";
+import { messageOf } from "../../shared/errors.ts";
 
 export type { Provider };
 
@@ -64,3 +65,7 @@ export interface TrialRequest {
 }
 
 export const NO_DEVICE = "no such device or driver";
+
+export function gpuFailure(error: unknown): string {
+  return `The GPU failed (${messageOf(error)}), so the CPU takes over.`;
+}

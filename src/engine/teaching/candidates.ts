@@ -9,6 +9,8 @@ const LEVELS = 4;
 const LEAST_IMAGERY = 0.25;
 /** With this share of plants, a tile teaches half as much as one with plenty. */
 const FEW_PLANTS = 0.01;
+/** A colour rule is sure of everything, and its tiles are then chosen for variety alone. */
+const LEAST_DOUBT = 1e-6;
 /** How much these count in the distance of two tiles, beside the plants' colours. */
 const [GROUND_WEIGHT, DENSITY_WEIGHT] = [0.5, 0.25];
 
@@ -72,7 +74,7 @@ function distance(a: Candidate, b: Candidate): number {
 }
 
 function worthOf({ uncertainty, plantShare }: Candidate): number {
-  return (Math.sqrt(uncertainty) * (plantShare + 0.1 * FEW_PLANTS)) / (plantShare + FEW_PLANTS);
+  return (Math.sqrt(Math.max(uncertainty, LEAST_DOUBT)) * (plantShare + 0.1 * FEW_PLANTS)) / (plantShare + FEW_PLANTS);
 }
 
 /**

@@ -14,6 +14,7 @@ import { areaOf } from "../datasets/split.ts";
 import { sum } from "../evaluation/statistics.ts";
 import { writeResultFile } from "../files/result.ts";
 import type { Dataset } from "../labels/labelled.ts";
+import { gpuFailure } from "../segmentation/runtime.ts";
 import { Checkpoint, fingerprintOf } from "./checkpoint.ts";
 import { startReplicas } from "./device.ts";
 import { loadMaterial, type Material } from "./material.ts";
@@ -23,7 +24,7 @@ import { recipeOf } from "./recipes.ts";
 import { Reporter } from "./reporting.ts";
 import { architectureOf, startingPoint, type StartingPoint } from "./starting-point.ts";
 import { encodeTrained } from "./trained-model.ts";
-import { freshState, runTraining, type Snapshot } from "./trainer.ts";
+import { freshState, type Run, runTraining, type Snapshot } from "./trainer.ts";
 import { validationTiles } from "./validation.ts";
 
 export type TrainOptions = Omit<CommandInput<"train">, "datasets">;
@@ -95,7 +96,7 @@ async function learn(job: Job): Promise<{ model: Uint8Array; summary: TrainingSu
   });
   const recipe = recipeSchema.parse(options);
   const plan = planOf(recipe, start, areaOf(material.training.flatMap(({ samples }) => samples)));
-  const resumed = checkpoint.resume(fingerprintOf([recipe, design, options.shares], material.training, start.weights));
+  const resumed = checkpoint.resume(fingerprintOf([recipe, plan, options.shares], material.training, start.weights));
   if (resumed) context.warn(`Going on from step ${resumed.steps} of an interrupted run.`);
   else if (!options.overwrite && existsSync(options.out)) {
     throw new InputError(`${options.out}: a run with other settings or labels left it. Add --overwrite to replace it.`);
@@ -108,14 +109,16 @@ async function learn(job: Job): Promise<{ model: Uint8Array; summary: TrainingSu
   const pixels = sum(validation.flat().flatMap((tile) => countClasses(tile, design.classCount)));
   if (pixels === 0 && recipe.validation > 0) context.warn("There are too few labels to set any aside for validation.");
 
-  using replicas = await startReplicas(options.device, {
+  using started = new DisposableStack();
+  const trial = {
     plan,
     weights: state.weights,
     batch: batches.draw(recipe.batch, new Random(0)),
     threads: options.threads ?? availableParallelism(),
     mostReplicas,
-  });
-  const ended = await runTraining(state, {
+  };
+  let replicas = started.use(await startReplicas(options.device, trial));
+  const run: Run = {
     plan,
     replicas,
     batches,
@@ -131,6 +134,12 @@ async function learn(job: Job): Promise<{ model: Uint8Array; summary: TrainingSu
       if (state.progress < 1) await checkpoint.save(state);
       await job.onValidated?.(point, best && (() => encode(job, material, best)));
     },
+  };
+  const ended = await runTraining(state, run).catch(async (error) => {
+    if (replicas.provider === "cpu") throw error;
+    context.warn(gpuFailure(error));
+    replicas = started.use(await startReplicas("cpu", trial));
+    return runTraining(state, { ...run, replicas, startedMs: performance.now() });
   });
 
   const { best, steps, seconds, curve } = state;

@@ -126,6 +126,11 @@ test("a tile that stands for many comes before a more doubtful oddity, and bare 
   expect(mostWorthLabelling(tiles, [], 3)).toEqual([tiles[3], tiles[0], tiles[1]]);
 });
 
+test("a model with no doubt still gets varied tiles", () => {
+  const tiles = [tile(0, 0), tile(0, 0), tile(-1e-5, 10)];
+  expect(mostWorthLabelling(tiles, [], 2)).toEqual([tiles[0], tiles[2]]);
+});
+
 test("no proposal lies in a test area or on a labelled tile", async () => {
   const { on, teach } = await projectToLabel(scratch());
   await on("paint", { shape: box(0, 0, 100, 100), class: "crop" });

@@ -1,9 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { startReplicas } from "../../../src/engine/training/device.ts";
+import { Replicas } from "../../../src/engine/training/replicas.ts";
 import { scratchFolders } from "../../support/files.ts";
 import { expectRefusal } from "../../support/refusal.ts";
 import { QUICK, runTrain, writePlantSet } from "../../support/training.ts";
+
+vi.mock("../../../src/engine/training/device.ts", { spy: true });
 
 const scratch = scratchFolders();
 const SOFTWARE_GPU = "/usr/lib/chromium/vk_swiftshader_icd.json";
@@ -15,6 +19,19 @@ function trainOn(device, driver) {
   const out = join(scratch(), "model.onnx");
   return runTrain({ ...QUICK, datasets, out, arch: "covernet", size: "tiny", steps: 1, validation: 0, device });
 }
+
+test("a GPU that fails in the middle of a run hands over to the CPU", async () => {
+  const failing = Object.assign(new Replicas("cpu", 1, QUICK.batch ?? 8), { provider: "webgpu" });
+  const [runner] = failing.each;
+  const run = runner.run.bind(runner);
+  let calls = 0;
+  runner.run = (...request) => (++calls > 4 ? Promise.reject(new Error("device lost")) : run(...request));
+  startReplicas.mockResolvedValueOnce(failing);
+  const out = join(scratch(), "model.onnx");
+  const summary = await runTrain({ ...QUICK, datasets, out, arch: "covernet", size: "tiny", steps: 6, validation: 0 });
+  expect(summary).toMatchObject({ device: "cpu", steps: 6, ended: "finished" });
+  expect(summary.curve.map(({ step }) => step)).toEqual([2, 4, 6]);
+});
 
 describe.skipIf(process.platform !== "linux" || (!existsSync(SOFTWARE_GPU) && !process.env.CI))("WebGPU", () => {
   test("with no driver, auto is the CPU and gpu is refused", async () => {

@@ -134,7 +134,8 @@ describe("fine-tuning", () => {
   test("classes carry over by name, in any order", async () => {
     const swapped = (x, y) => [0, 2, 1][plantAt(x, y)];
     const datasets = [writePlantSet(scratch(), { classes: ["soil", "Weed", "crop"], labelAt: swapped })];
-    expect(await accuracy((await tune({ datasets, learningRate: 1e-9 })).model, swapped)).toBeGreaterThan(0.95);
+    const { model } = await tune({ datasets, learningRate: 1e-9, validation: scratchRun.validation });
+    expect(await accuracy(model, swapped)).toBeGreaterThan(0.95);
   });
 
   test("frozen stages keep their weights, and the others move", async () => {
