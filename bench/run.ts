@@ -14,6 +14,9 @@ const benches: Record<string, string[]> = {
   traits: [],
   plots: [],
   season: [scratch],
+  teaching: ["table"],
+  "training-wheat": [],
+  ...(process.env.PYTHON && { "training-step": [] }),
 };
 
 const asked = process.argv.slice(2).filter((name) => name !== "--large");

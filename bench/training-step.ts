@@ -8,13 +8,14 @@ import { Stepper } from "../src/engine/training/stepper.ts";
 import { freshState } from "../src/engine/training/trainer.ts";
 import { initialWeights, outlineOf, type Design } from "../src/networks/network.ts";
 import { Random } from "../src/networks/random.ts";
+import type { Optimiser } from "../src/shared/training.ts";
 import { timed } from "./timing.ts";
 
 const [BATCH, STEPS, ROUNDS] = [8, 30, 3];
 const design: Design = { architecture: "covernet", size: "published", classCount: 3, tilePx: 128 };
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-async function ourMs(threads: number): Promise<number> {
+async function ourMs(threads: number, optimiser: Optimiser): Promise<number> {
   const random = new Random(0);
   const pixels = BATCH * design.tilePx ** 2;
   const batch = {
@@ -32,7 +33,7 @@ async function ourMs(threads: number): Promise<number> {
   });
   const seconds: number[] = [];
   for (let step = 1; step <= STEPS; step++) {
-    const update = { optimiser: "adamw", rate: 1e-3, decay: 0.02, step } as const;
+    const update = { optimiser, rate: 1e-3, decay: 0.02, step } as const;
     seconds.push(
       await timed(async () => stepper.learn(state, await stepper.run(state.weights, batch, random), update)),
     );
@@ -48,13 +49,18 @@ function torchMs(python: string, threads: number): Record<"default" | "channels_
 }
 
 const { PYTHON = "python3" } = process.env;
-console.log("| Threads | OrthoCover | PyTorch | PyTorch, channels last |");
+console.log("| Threads | OrthoCover | with Muon | PyTorch | PyTorch, channels last |");
 for (const threads of new Set([1, availableParallelism()])) {
   const rounds = [];
-  for (let round = 0; round < ROUNDS; round++) rounds.push({ ours: await ourMs(threads), ...torchMs(PYTHON, threads) });
-  const [ours, ...theirs] = (["ours", "default", "channels_last"] as const).map((key) =>
+  for (let round = 0; round < ROUNDS; round++)
+    rounds.push({
+      ours: await ourMs(threads, "adamw"),
+      muon: await ourMs(threads, "muon"),
+      ...torchMs(PYTHON, threads),
+    });
+  const [ours, muon, ...theirs] = (["ours", "muon", "default", "channels_last"] as const).map((key) =>
     Math.min(...rounds.map((round) => round[key])),
   );
   const cells = theirs.map((ms) => `${ms.toFixed(0)} ms (ours is ${(ours / ms).toFixed(2)} ×)`);
-  console.log(`| ${threads} | ${ours.toFixed(0)} ms | ${cells.join(" | ")} |`);
+  console.log(`| ${threads} | ${ours.toFixed(0)} ms | ${muon.toFixed(0)} ms | ${cells.join(" | ")} |`);
 }
