@@ -1,3 +1,5 @@
+import { mkdtempDisposableSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runCommand } from "../src/engine/commands/index.ts";
 import type { CommandRequest } from "../src/shared/commands/index.ts";
@@ -17,7 +19,7 @@ const TASKS = {
   },
 };
 
-/** Trains on the `train` folders in `labelled`, with every augmentation. `without` leaves one set out. */
+/** Trains on the `train` folders in `labelled`, with every augmentation but litter. `without` leaves one set out. */
 export async function trainOnAll(
   task: keyof typeof TASKS,
   labelled: string,
@@ -32,7 +34,7 @@ export async function trainOnAll(
       datasets: sets.map(([name]) => join(labelled, name, "train")),
       shares: sets.map(([, share]) => share),
       rename: TASKS[task].rename.filter((rule) => !oldNames.includes(rule.split("=")[0])),
-      augment: augmentations,
+      augment: augmentations.filter((name) => name !== "litter"),
       threads: 1,
       device: "cpu",
       overwrite: true,
@@ -55,13 +57,24 @@ export async function trainCropWeed(labelled: string, out: string): Promise<void
 }
 
 export async function trainVegetation(labelled: string, out: string): Promise<void> {
+  using folder = mkdtempDisposableSync(join(tmpdir(), "orthocover-"));
+  const plain = join(folder.path, "plain.onnx");
+  const gentle = { validation: 0, augmentStrength: 0.8 };
   await trainOnAll("vegetation", labelled, {
+    ...gentle,
     from: "crop-weed",
     steps: 12_500,
-    validation: 0,
-    augmentStrength: 0.8,
     learningRate: 0.0025,
     seed: 2,
+    out: plain,
+  });
+  await trainOnAll("vegetation", labelled, {
+    ...gentle,
+    from: plain,
+    augment: augmentations,
+    steps: 2500,
+    learningRate: 0.0006,
+    seed: 3,
     gsdRange: [0.05, 10],
     description: "Soil and vegetation, for any green crop, from hand-held photos to flights at 10 cm a pixel.",
     out,

@@ -2,8 +2,11 @@ import { statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { scoreTrial, scoreVegetation } from "../bench/training-scores.ts";
 import { readModelFile } from "../src/engine/segmentation/model-file.ts";
+import { loadModel } from "../src/engine/segmentation/model.ts";
+import { openSegmenter } from "../src/engine/segmentation/segmenter.ts";
 import { decodeTrained } from "../src/engine/training/trained-model.ts";
 import { noSharedData } from "./support/files.ts";
+import { pictureOf, randomBytes } from "./support/pictures.ts";
 
 test.each(["vegetation", "crop-weed"])(
   "%s is small, can be trained further, and saw only licensed training sets",
@@ -16,6 +19,20 @@ test.each(["vegetation", "crop-weed"])(
     );
   },
 );
+
+test("vegetation takes a leaf for a plant, but not a blue tarpaulin or a puddle that mirrors the sky", async () => {
+  await using segmenter = await openSegmenter(await loadModel("vegetation"), { device: "cpu" });
+  const isPatch = (i) => [i % 96, Math.floor(i / 96) % 96].every((place) => place >= 24 && place < 72);
+  const shareOf = async (colour) => {
+    const rgb = randomBytes(3 * 96 ** 2, 1, 16).map(
+      (grain, i) => grain + (isPatch(i) ? colour : [140, 110, 80])[Math.floor(i / 96 ** 2)],
+    );
+    return (await segmenter.segment(pictureOf(rgb, 96, 96))).classes.filter(Boolean).length / 48 ** 2;
+  };
+  expect(await shareOf([50, 120, 40])).toBeCloseTo(1, 1);
+  expect(await shareOf([30, 80, 190])).toBeLessThan(0.05);
+  expect(await shareOf([110, 160, 210])).toBeLessThan(0.05);
+});
 
 describe.skipIf(noSharedData)("vegetation", () => {
   // The IoU of the better of Canopeo's and FIELDimageR's rules.

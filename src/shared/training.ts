@@ -13,6 +13,7 @@ export const augmentations = [
   "shade",
   "shrink",
   "paste",
+  "litter",
 ] as const;
 
 export type Augmentation = (typeof augmentations)[number];

@@ -63,14 +63,15 @@ export const groundAt = (x, y) => 212 + 0.0004 * x - 0.0002 * y + 0.1 * Math.sin
 export const surfaceAt = (x, y) => groundAt(x, y) + (plantCovering(x, y)?.heightM ?? 0);
 
 /** Writes the flight, its plots, its surface model and a ground model in cells of 25 cm. */
-export function writeStand(folder) {
+export function writeStand(folder, { hasWeeds = true } = {}) {
+  const colours = hasWeeds ? COLOURS : COLOURS.with(2, COLOURS[0]);
   const plots = [0, 1, 2, 3, 4, 5].map((plot) => {
     const [left, top] = [200 * (plot % 3), 200 * Math.floor(plot / 3)];
     return [{ plot: plot + 1 }, [ringOf(left, top, left + 200, top + 200)]];
   });
   const coarse = { width: 52, height: 36, transform: [WEST - 0.5, 0.25, 0, NORTH + 0.5, 0, -0.25] };
   return {
-    image: writeBands(join(folder, "stand.tif"), (x, y) => COLOURS[standClassAt(x, y)], { type: "Byte" }),
+    image: writeBands(join(folder, "stand.tif"), (x, y) => colours[standClassAt(x, y)], { type: "Byte" }),
     plots: writeOutlines(join(folder, "plots.geojson"), plots),
     surface: writeBands(join(folder, "dsm.tif"), (x, y) => [surfaceAt(x, y)]),
     ground: writeBands(join(folder, "dtm.tif"), (x, y) => [groundAt(25 * x - 50, 25 * y - 50)], coarse),

@@ -2,6 +2,7 @@ import type { Random } from "../../networks/random.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import type { Augmentation } from "../../shared/training.ts";
 import { relight } from "./lighting.ts";
+import { strewLitter } from "./litter.ts";
 import { LabelledPlaces, type Place } from "./places.ts";
 import type { Sample, Source } from "./sample.ts";
 import { shrink } from "./shrink.ts";
@@ -90,6 +91,7 @@ export class Batches {
       const layers = random.chance(0.75) ? 1 : 2 + random.below(MOST_PASTED_LAYERS - 1);
       for (let layer = 0; layer < layers; layer++) pastePlants(this.#cut(place, factor, random), tile);
     }
+    if (this.#uses("litter") && random.chance(0.08)) strewLitter(tile, this.#options.tilePx, random);
     if (this.#uses("blur") && random.chance(0.15)) blur(tile, this.#options.tilePx, random.uniform(0.2, 1));
     return tile;
   }

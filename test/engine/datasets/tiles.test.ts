@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Batches } from "../../../src/engine/datasets/batches.ts";
 import { joinClasses } from "../../../src/engine/datasets/classes.ts";
 import { loadSamples } from "../../../src/engine/datasets/load.ts";
+import { strewLitter } from "../../../src/engine/datasets/litter.ts";
 import { countClasses } from "../../../src/engine/datasets/sample.ts";
 import { shrink } from "../../../src/engine/datasets/shrink.ts";
 import { areaOf, splitByPlace, undersample } from "../../../src/engine/datasets/split.ts";
@@ -155,4 +156,21 @@ test("of a large flight, only the ground around the labels is read, and pixels w
   expect(samples.map((sample) => [sample.width, sample.height, countClasses(sample, 2)])).toEqual([
     [138, 138, [0, 90]],
   ]);
+});
+
+test("litter is ground, is never green, and leaves unlabelled pixels alone", () => {
+  const { pixels: before } = sampleFrom(
+    64,
+    64,
+    (x) => (x < 16 ? 255 : 1),
+    () => [40, 130, 40],
+  );
+  const changed = Array.from({ length: 30 }, (_, seed) => {
+    const tile = before.slice();
+    strewLitter(tile, 64, new Random(seed));
+    return [...tile.entries()].filter(([at, pixel]) => pixel !== before[at]);
+  }).flat();
+  const isGreen = (pixel) => ((pixel >> 8) & 255) > Math.max(pixel & 255, (pixel >> 16) & 255);
+  expect(changed.length).toBeGreaterThan(1000);
+  expect(changed.filter(([at, pixel]) => at % 64 < 16 || pixel >>> 24 !== 0 || isGreen(pixel))).toEqual([]);
 });

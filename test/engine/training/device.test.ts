@@ -21,15 +21,17 @@ function trainOn(device, driver) {
 }
 
 test("a GPU that fails in the middle of a run hands over to the CPU", async () => {
-  const failing = Object.assign(new Replicas("cpu", 1, QUICK.batch ?? 8), { provider: "webgpu" });
+  const failing = Object.assign(new Replicas("cpu", 1, QUICK.batch), { provider: "webgpu" });
   const [runner] = failing.each;
-  const run = runner.run.bind(runner);
+  const [open, run] = [runner.open.bind(runner), runner.run.bind(runner)];
+  runner.open = (slot, model) => open(slot, model, "cpu", 1);
   let calls = 0;
   runner.run = (...request) => (++calls > 4 ? Promise.reject(new Error("device lost")) : run(...request));
   startReplicas.mockResolvedValueOnce(failing);
   const out = join(scratch(), "model.onnx");
   const summary = await runTrain({ ...QUICK, datasets, out, arch: "covernet", size: "tiny", steps: 6, validation: 0 });
   expect(summary).toMatchObject({ device: "cpu", steps: 6, ended: "finished" });
+  expect(calls).toBe(5);
   expect(summary.curve.map(({ step }) => step)).toEqual([2, 4, 6]);
 });
 
