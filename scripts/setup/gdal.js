@@ -85,7 +85,9 @@ export function getToolchain() {
 
 export function installCondaBinding() {
   if (existsSync(cachedBinding)) return cpSync(cachedBinding, binding, { recursive: true });
-  compileBinding(condaRuntime.node, [`--nodedir=${toolchain}`], { LDFLAGS: `-Wl,-rpath,${join(toolchain, "lib")}` });
+  // Under npm, a nodedir in the user's .npmrc arrives as this variable, which node-gyp prefers to its flag.
+  const variables = { npm_config_nodedir: toolchain, LDFLAGS: `-Wl,-rpath,${join(toolchain, "lib")}` };
+  compileBinding(condaRuntime.node, [`--nodedir=${toolchain}`], variables);
   const unfinished = `${cachedBinding}.${process.pid}`;
   cpSync(binding, unfinished, { recursive: true });
   if (existsSync(cachedBinding)) rmSync(unfinished, { recursive: true });
