@@ -71,7 +71,7 @@ export async function trainVegetation(labelled: string, out: string): Promise<vo
   await trainOnAll("vegetation", labelled, {
     ...gentle,
     from: plain,
-    augment: augmentations,
+    augment: [...augmentations],
     steps: 2500,
     learningRate: 0.0006,
     seed: 3,
