@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { writeResultFile } from "../src/engine/files/result.ts";
@@ -92,6 +92,19 @@ export function withOverviews(flight: string): Promise<string> {
     const dataset = gdal.open(path);
     dataset.buildOverviews("NEAREST", overviewFactors({ width: dataset.rasterSize.x, height: dataset.rasterSize.y }));
     dataset.close();
+  });
+}
+
+/** A folder of eight JPEG photos of 12 Mpx, with no position. */
+export async function photosOf(scene: Scene): Promise<string> {
+  const flight = gdal.open(await flightOf(scene, 10_000));
+  return made(`${scene}-photos`, (path) => {
+    mkdirSync(path);
+    gdal.config.set("GDAL_PAM_ENABLED", "NO");
+    for (let photo = 0; photo < 8; photo++) {
+      const options = `-of JPEG -b 1 -b 2 -b 3 -co QUALITY=90 -srcwin ${700 * photo} ${900 * photo} 4000 3000`;
+      gdal.translate(join(path, `${photo}.jpg`), flight, options.split(" ")).close();
+    }
   });
 }
 

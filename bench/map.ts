@@ -1,33 +1,23 @@
 // Usage: node bench/map.ts [--large]. Times the map's tiles through the engine's own server.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempDisposableSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { type Job, routes } from "../src/shared/api.ts";
 import { applyAffine, frameFromTilePixel, invertAffine, nativeZoom, type Point } from "../src/shared/frame.ts";
 import type { FlightView, ProjectView } from "../src/shared/project.ts";
 import { type LayerRequest, tileUrl } from "../src/shared/tiles.ts";
+import { startEngine } from "./engine.ts";
 import { flightOf, folder, withOverviews } from "./inputs.ts";
-import { cli, report, timed } from "./timing.ts";
+import { report, timed } from "./timing.ts";
 
 const SIDE_PX = process.argv.includes("--large") ? 31_623 : 10_000;
 const PANS = 60;
 
 const plain = await flightOf("seedlings", SIDE_PX);
 const pyramid = await withOverviews(plain);
-const home = mkdtempSync(join(folder, "home-"));
-const engine = spawn(process.execPath, [cli, "serve", "--attached"], {
-  env: { ...process.env, ORTHOCOVER_HOME: home },
-  stdio: ["pipe", "pipe", "inherit"],
-});
-const [url] = await once(createInterface(engine.stdout), "line");
-
-async function post<Output>(route: string, input: object): Promise<Output> {
-  const response = await fetch(new URL(route, url), { method: "POST", body: JSON.stringify(input) });
-  if (!response.ok) throw new Error(await response.text());
-  return (await response.json()) as Output;
-}
+using home = mkdtempDisposableSync(join(folder, "home-"));
+process.env.ORTHOCOVER_HOME = home.path;
+await using engine = await startEngine();
+const { url, post } = engine;
 
 /** Asks at once for a square of tiles about a pixel, and gives the milliseconds that each drawn one took. */
 async function view(
@@ -88,7 +78,3 @@ const [bare, bareFlight] = await firstPicture("no overviews", plain);
 const sharp = (): Promise<number[]> =>
   view(bare, bareFlight, [3000, 3000], Math.round(nativeZoom(flight.placement)), 2);
 report("then a close view, while they build", { seconds: await timed(sharp) });
-
-engine.stdin.end();
-await once(engine, "exit");
-rmSync(home, { recursive: true });

@@ -10,6 +10,7 @@ const size = process.argv.includes("--large") ? ["--large"] : [];
 const benches: Record<string, string[]> = {
   cover: size,
   map: size,
+  features: [],
   score: [data("")],
   traits: [],
   plots: [],

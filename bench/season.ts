@@ -1,14 +1,12 @@
 /** A trial of 10,000 plots on 10 dates, in the engine and in the window. Build first: `node bench/season.ts FOLDER`. */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../scripts/setup/browser.js";
 import { runCommand } from "../src/engine/commands/index.ts";
 import { gdal } from "../src/engine/gdal.ts";
-import { packageRoot } from "../src/engine/installation.ts";
 import { daysAfter } from "../src/shared/season/season.ts";
+import { startEngine } from "./engine.ts";
 
 const [SIDE_PLOTS, PLOT_PX, DATES, PIXEL_M] = [100, 12, 10, 0.1];
 const [WEST, NORTH, SOWN] = [500_000, 5_000_000, "2026-05-01"];
@@ -74,11 +72,11 @@ for (const [work, command] of [
   console.log(`| ${work} | ${Math.round((user + system) / 1000)} ms of CPU |`);
 }
 
-const engine = spawn(process.execPath, [join(packageRoot, "src/cli/orthocover.ts"), "serve", project, "--attached"]);
+await using engine = await startEngine(project);
 const browser = await chromium.launch({ executablePath: await findBrowser(), args: ["--enable-unsafe-swiftshader"] });
 const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, reducedMotion: "reduce" });
 page.setDefaultTimeout(300_000);
-await page.goto(String((await once(engine.stdout, "data"))[0]).trim());
+await page.goto(engine.url);
 const profiler = await page.context().newCDPSession(page);
 await profiler.send("Performance.enable", { timeDomain: "threadTicks" });
 
@@ -116,4 +114,3 @@ await page.getByRole("grid").focus();
 await timeInPage("Selecting a plot", 2, () => page.keyboard.press("ArrowDown"));
 await page.screenshot({ path: join(folder, "season.png") });
 await browser.close();
-engine.stdin.end();
