@@ -11,7 +11,7 @@ export const sources = [
   "package-lock.json",
   "electron.vite.config.ts",
   "tsconfig.base.json",
-  "tsconfig.engine.json",
+  "engine.vite.config.ts",
 ];
 
 export const builtCli = join(root, "dist", "cli", "orthocover.js");

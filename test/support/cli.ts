@@ -11,7 +11,7 @@ import { root } from "./files.ts";
 export const home = mkdtempSync(join(tmpdir(), "orthocover-home-"));
 afterAll(() => rmSync(home, { recursive: true, force: true }));
 
-export const cliPath = join(root, "src/cli/orthocover.ts");
+export const cliPath = join(root, "dist/cli/orthocover.js");
 
 export const startCli = (args, options = {}) =>
   spawn(process.execPath, [cliPath, ...args.map(String)], {

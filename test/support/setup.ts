@@ -68,7 +68,7 @@ export function writeProject(folder) {
     "resources/icon.svg",
     "electron.vite.config.ts",
     "tsconfig.base.json",
-    "tsconfig.engine.json",
+    "engine.vite.config.ts",
   ];
   for (const path of empty) writeIn(folder, path, "");
 }

@@ -1,0 +1,21 @@
+import { defineConfig } from "vite";
+
+/** The command line, and each process that it starts. */
+const programs = [
+  "src/cli/orthocover.ts",
+  "src/engine/jobs/child.ts",
+  "src/engine/segmentation/device-trial.ts",
+  "src/engine/segmentation/runner-process.ts",
+];
+
+// Node takes a quarter of each start to find and link hundreds of small modules, so they are joined into a few.
+export default defineConfig({
+  ssr: { noExternal: ["@bufbuild/protobuf", "commander", "onnx-buf", "zod"] },
+  build: {
+    ssr: true,
+    target: "node24",
+    outDir: "dist/cli",
+    // All in one folder, as `packageRoot` and `siblingModule` expect.
+    rolldownOptions: { input: programs, output: { chunkFileNames: "[name]-[hash].js" } },
+  },
+});
