@@ -2,6 +2,7 @@
 // the command line, from start to exit, and once through the engine that the window talks to.
 import { mkdtempDisposableSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { dashed } from "../src/cli/flags.ts";
 import { routes } from "../src/shared/api.ts";
 import type { Declaration } from "../src/shared/commands/declare.ts";
@@ -9,7 +10,9 @@ import { type CommandName, commands } from "../src/shared/commands/index.ts";
 import { startEngine } from "./engine.ts";
 import { data, flightOf, folder, photosOf, plotsOf, withOverviews } from "./inputs.ts";
 import { gdalRead } from "./limits.ts";
-import { orthocover, timed } from "./timing.ts";
+import { orthocover, type Run, timed } from "./timing.ts";
+
+const BETWEEN_CLICKS_MS = 2000;
 
 type Input = Record<string, string | number | string[] | object>;
 /** A step with no label only prepares the next. */
@@ -99,14 +102,17 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   process.env.ORTHOCOVER_HOME = join(scratch.path, "home");
   // Neither side should pay for the first trial of the devices.
   await orthocover("doctor");
-  await using engine = await startEngine();
   const readSeconds = await gdalRead(trial.image);
+  const typed: Run[] = [];
+  for (const [, command, input] of stepsOf(trial, join(scratch.path, "typed"))) {
+    typed.push(await orthocover(...argumentsOf(command, input)));
+  }
   console.log(`| The ${name} trial | Command line | Window | Window, in GDAL's reads (${readSeconds.toFixed(2)} s) |`);
-  const inWindow = stepsOf(trial, join(scratch.path, "window"));
-  for (const [index, [label, command, input]] of stepsOf(trial, join(scratch.path, "typed")).entries()) {
-    const typed = await orthocover(...argumentsOf(command, input));
-    const seconds = await timed(() => engine.post(routes.command(command), inWindow[index][2]));
-    const cells = [`${typed.seconds.toFixed(2)} s`, `${seconds.toFixed(2)} s`, (seconds / readSeconds).toFixed(1)];
-    if (label) console.log(`| ${label} | ${cells.join(" | ")} |`);
+  await using engine = await startEngine();
+  for (const [index, [label, command, input]] of stepsOf(trial, join(scratch.path, "window")).entries()) {
+    if (label) await setTimeout(BETWEEN_CLICKS_MS);
+    const seconds = await timed(() => engine.post(routes.command(command), input));
+    const cells = [typed[index].seconds, seconds].map((each) => `${each.toFixed(2)} s`);
+    if (label) console.log(`| ${label} | ${cells.join(" | ")} | ${(seconds / readSeconds).toFixed(1)} |`);
   }
 }

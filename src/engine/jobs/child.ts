@@ -2,7 +2,7 @@
 import { InputError } from "../../shared/errors.ts";
 import { failureOf } from "../../shared/failure.ts";
 import type { Context } from "../commands/handler.ts";
-import { runCommand } from "../commands/index.ts";
+import { loadHandler, runCommand } from "../commands/index.ts";
 import type { Report, Task, ToChild } from "./messages.ts";
 
 const ORPHAN_GRACE_MS = 2000;
@@ -43,6 +43,7 @@ function hangUp(): void {
 
 process.on("message", (message: ToChild) => {
   if (message.type === "end") hangUp();
+  else if (message.type === "preload") void loadHandler("project.cover");
   else if (message.type === "abort") running.get(message.id)?.abort();
   else void start(message.id, message);
 });

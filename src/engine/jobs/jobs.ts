@@ -6,7 +6,7 @@ import { timeLeftEstimator } from "../../shared/time-left.ts";
 import type { MaskBlock } from "../commands/handler.ts";
 import { GrowingMask } from "../map/growing-mask.ts";
 import { announce } from "../server/events.ts";
-import { TaskProcess } from "./task-process.ts";
+import { prepareSpare, processForJob } from "./spare-process.ts";
 
 /** Time to save its best, for a job that has been asked to stop. */
 const GRACE_MS = 15_000;
@@ -19,7 +19,7 @@ class RunningJob {
   /** Settles, and never rejects, once `view` has its final state. */
   readonly ended: Promise<void>;
   mask: GrowingMask | null = null;
-  readonly #process = new TaskProcess().giveWay();
+  readonly #process = processForJob();
   readonly #controller = new AbortController();
   #announcement: NodeJS.Timeout | undefined;
   #grace: NodeJS.Timeout | undefined;
@@ -81,6 +81,7 @@ class RunningJob {
     this.mask = view.mask = view.secondsLeft = null;
     this.#announce();
     if (view.project) announce({ type: "project", project: view.project });
+    expectJob();
   }
 
   #show({ flight, size, classes, window, values }: MaskBlock): void {
@@ -103,6 +104,10 @@ class RunningJob {
 
 /** Running and recent jobs by id, the oldest first. */
 export const jobs = new Map<string, RunningJob>();
+
+export function expectJob(): void {
+  if (!jobs.values().some((job) => job.active)) prepareSpare();
+}
 
 export function startJob(command: CommandName, input: object): RunningJob {
   const ended = [...jobs.values()].filter((job) => !job.active);

@@ -9,7 +9,7 @@ export type Task =
   | { type: "command"; name: CommandName; input: unknown }
   | { type: "tile"; layer: Layer; tile: TileId };
 
-export type ToChild = ({ id: number } & (Task | { type: "abort" })) | { type: "end" };
+export type ToChild = ({ id: number } & (Task | { type: "abort" })) | { type: "preload" } | { type: "end" };
 
 export type Report =
   | { type: "progress"; progress: Progress }

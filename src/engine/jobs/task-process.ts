@@ -63,6 +63,12 @@ export class TaskProcess {
     return this;
   }
 
+  /** Has it load the code that most jobs need. */
+  preload(): this {
+    this.#send({ type: "preload" });
+    return this;
+  }
+
   /** Lets the process tidy up and end. It hangs up itself: `disconnect` here never completes in mid-message. */
   release(): void {
     if (!this.#ended) this.#send({ type: "end" });

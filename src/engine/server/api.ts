@@ -8,7 +8,7 @@ import { type CommandName, commands } from "../../shared/commands/index.ts";
 import { InputError } from "../../shared/errors.ts";
 import { errorOf } from "../../shared/failure.ts";
 import { isCommandName, parseInput, runCommand } from "../commands/index.ts";
-import { jobs, startJob } from "../jobs/jobs.ts";
+import { expectJob, jobs, startJob } from "../jobs/jobs.ts";
 import { inPreviewProcess } from "../jobs/preview-process.ts";
 import { listen, watchProject } from "./events.ts";
 import { requestContext } from "./request-context.ts";
@@ -57,7 +57,10 @@ export const api = new Hono()
   )
   .post("/commands/:name", async (c) => {
     const output = await outputOf(await callOf(c.req.param("name"), c.req), c.req.raw.signal);
-    if (isProjectView(output)) watchProject(output.path);
+    if (isProjectView(output)) {
+      watchProject(output.path);
+      expectJob();
+    }
     return Response.json(output ?? null);
   })
   .post("/jobs/:name", async (c) => {

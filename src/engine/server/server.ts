@@ -14,6 +14,7 @@ import { failureOf } from "../../shared/failure.ts";
 import { packageRoot } from "../installation.ts";
 import { jobs } from "../jobs/jobs.ts";
 import { releasePreviewProcess } from "../jobs/preview-process.ts";
+import { releaseSpare } from "../jobs/spare-process.ts";
 import { api } from "./api.ts";
 import { guard, strictHeaders } from "./guard.ts";
 import { tiles } from "./tiles.ts";
@@ -71,6 +72,7 @@ export async function startServer(port: number): Promise<Engine> {
       server.close().closeAllConnections();
       for (const job of jobs.values()) job.release();
       releasePreviewProcess();
+      releaseSpare();
     },
   };
 }

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { gdal } from "../../../src/engine/gdal.ts";
 import { routes } from "../../../src/shared/api.ts";
 import { nativeZoom } from "../../../src/shared/frame.ts";
@@ -87,4 +87,24 @@ test("a job that is refused says why", async () => {
   onTestFinished(() => engine.stop());
   const request = engine.run("cover", { images: ["absent.tif"], out: join(scratch(), "out"), model: "hue" });
   await expect(request).rejects.toMatchObject({ kind: "input", message: expect.stringContaining("absent.tif") });
+});
+
+test.skipIf(onWindows)("a job takes the process that waits for it, or a new one if that has died", async () => {
+  const engine = await startEngine();
+  onTestFinished(() => engine.stop());
+  const { path: project, flights } = await engine.run("project.sample");
+  const waiting = () => vi.waitFor(() => childrenOf(engine.child)[0], { timeout: 30_000 });
+  const prepare = () => engine.run("project.overviews", { project, flight: flights[0].id });
+  const first = await waiting();
+  await prepare();
+  await expect.poll(() => isAlive(first), { timeout: 30_000 }).toBe(false);
+
+  const second = await waiting();
+  process.kill(second, "SIGKILL");
+  await expect.poll(() => spawnSync("ps", ["-p", String(second)]).status, { timeout: 30_000 }).toBe(1);
+  await prepare();
+
+  const third = await waiting();
+  await engine.stop();
+  await expect.poll(() => isAlive(third), { timeout: 30_000 }).toBe(false);
 });
