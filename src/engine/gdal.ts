@@ -5,6 +5,8 @@ export const CACHE_MB = 192;
 
 const settings = {
   GDAL_CACHEMAX: String(CACHE_MB),
+  // Overviews are packed as quickly as the rasters that they belong to.
+  ZLEVEL_OVERVIEW: "1",
   // x is always east and y north, whatever the coordinate system's authority says.
   OSR_DEFAULT_AXIS_MAPPING_STRATEGY: "TRADITIONAL_GIS_ORDER",
   // /vsicurl/ and its kin may open this one name only, which is to say nothing.

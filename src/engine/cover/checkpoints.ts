@@ -5,16 +5,21 @@ import { promisify } from "node:util";
 import zlib from "node:zlib";
 import { versionOf } from "../files/fingerprint.ts";
 import type { Flight } from "../imagery/flight.ts";
+import { pixelCount } from "../imagery/window.ts";
 import { userFolder, version } from "../installation.ts";
 import type { Outline } from "../plots/outline.ts";
 import type { ClassSource } from "./class-source.ts";
 
 const KEEP_MS = 14 * 24 * 3600 * 1000;
-const [deflate, inflate] = [promisify(zlib.deflate), promisify(zlib.inflate)];
+const [pack, unpack] = [promisify(zlib.zstdCompress), promisify(zlib.zstdDecompress)];
+const PACKING = {
+  params: { [zlib.constants.ZSTD_c_compressionLevel]: 1, [zlib.constants.ZSTD_c_checksumFlag]: 1 },
+  chunkSize: 1 << 18,
+};
 
 /**
  * Keeps each segmented block in the user's cache, so that a run that was stopped or killed goes on from where it was.
- * A block that was half written fails zlib's checksum, and is segmented again.
+ * A block that was half written is short or fails its checksum, and is segmented again.
  */
 export function checkpointed(
   source: ClassSource,
@@ -36,13 +41,13 @@ export function checkpointed(
     read: async (window, options) => {
       const path = join(folder, `${window.x}-${window.y}`);
       const kept = await readFile(path)
-        .then(inflate)
+        .then(unpack)
         .catch(() => undefined);
-      if (kept) return new Uint8Array(kept);
+      if (kept?.length === pixelCount(window)) return new Uint8Array(kept);
       const classes = await source.read(window, options);
       try {
         await mkdir(folder, { recursive: true });
-        await writeFile(path, await deflate(classes, { level: 1, strategy: zlib.constants.Z_RLE, chunkSize: 1 << 20 }));
+        await writeFile(path, await pack(classes, PACKING));
       } catch {
         // With no room in the cache, the run only loses its way to resume.
       }

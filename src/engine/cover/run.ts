@@ -8,7 +8,8 @@ import type { TraitRequest } from "../../shared/traits.ts";
 import type { Context } from "../commands/handler.ts";
 import { earlierFiles, SUMMARY_FILE, writeResult, writeSummary } from "../files/result.ts";
 import { openFlight } from "../imagery/flight.ts";
-import { pixelCount, type Window } from "../imagery/window.ts";
+import { pixelsIn } from "../imagery/raster.ts";
+import type { Window } from "../imagery/window.ts";
 import { version } from "../installation.ts";
 import { joinBook } from "../plots/field-map.ts";
 import { readPlots } from "../plots/plot-file.ts";
@@ -55,9 +56,12 @@ export async function runCover(
   context: CoverContext,
 ): Promise<{ summary: CoverSummary; table: Table | null }> {
   const started = performance.now();
-  const { trial, notes } = await readTrial(settings);
-  const sizes = await checkFlights(requests, trial);
+  const sizes = requests.map(({ image }) => pixelsIn(image));
   const model = requests.some(({ classes }) => !classes) ? await loadModel(settings.model) : undefined;
+  await using segmenter = model && (await openSegmenter(model, { ...settings, warn: context.warn }));
+  for (const [index, { classes }] of requests.entries()) if (!classes) segmenter?.expect(sizes[index]);
+  const { trial, notes } = await readTrial(settings);
+  if (requests.length > 1) await checkFlights(requests, trial);
   const given = [
     settings.plots,
     settings.area,
@@ -76,7 +80,6 @@ export async function runCover(
     settings.out,
     { overwrite: settings.overwrite, inputs, replaces },
     async (folder) => {
-      await using segmenter = model && (await openSegmenter(model, { ...settings, warn: context.warn, inBulk: true }));
       const makers = new Map<string, string | null>();
       const totalPx = sizes.reduce((sum, size) => sum + size);
       let donePx = 0;
@@ -157,17 +160,13 @@ async function readTrial(settings: CoverSettings): Promise<{ trial: Trial; notes
   };
 }
 
-/** A fault in the last flight should not wait for the hours that the others take. Gives their sizes in pixels. */
-async function checkFlights(requests: FlightRequest[], trial: Trial): Promise<number[]> {
-  if (requests.length === 1) return [1];
-  const sizes: number[] = [];
+/** A fault in the last flight should not wait for the hours that the others take. */
+async function checkFlights(requests: FlightRequest[], trial: Trial): Promise<void> {
   for (const { image, options, adjustment, traits } of requests) {
     await using flight = await openFlight(image, options);
     layOut(trial, flight.grid, image, adjustment);
     if (traits?.traits?.length) await checkTraits(image, options, traits);
-    sizes.push(pixelCount(flight));
   }
-  return sizes;
 }
 
 function filesToReplace({ out, plots }: CoverSettings, requests: FlightRequest[]): string[] {

@@ -2,23 +2,27 @@ import { readdirSync, statfsSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError, messageOf } from "../../shared/errors.ts";
+import { overlapped } from "../overlapped.ts";
 import { errorCode } from "./input.ts";
 
 const FULL_DISK_BYTES = 1 << 20;
+const FILES_AT_ONCE = 8;
 
 /**
  * Makes sure that a folder's files are whole and on the disk. GDAL loses some errors of its buffered writes, but a
  * file that was cut off by a full disk or a size limit cannot grow by another byte.
  */
 export async function settleFiles(folder: string): Promise<void> {
-  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
-    if (!entry.isFile()) continue;
-    await using file = await open(join(entry.parentPath, entry.name), "r+");
-    const { size } = await file.stat();
-    await file.write(new Uint8Array(1), 0, 1, size);
-    await file.truncate(size);
-    await file.sync();
-  }
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  await Array.fromAsync(overlapped(files, FILES_AT_ONCE, ({ parentPath, name }) => settle(join(parentPath, name))));
+}
+
+async function settle(path: string): Promise<void> {
+  await using file = await open(path, "r+");
+  const { size } = await file.stat();
+  await file.write(new Uint8Array(1), 0, 1, size);
+  await file.truncate(size);
+  await file.sync();
 }
 
 /** Turns a failure to write into advice. `staging` holds what was written so far; other failures come back as they are. */

@@ -46,6 +46,13 @@ export function openRaster(path: string, openOptions: string[] = [], { onSpareCo
   throw new InputError(`${path}: ${excess}`);
 }
 
+export function pixelsIn(path: string): number {
+  const dataset = openRaster(path);
+  const { x: width, y: height } = dataset.rasterSize;
+  dataset.close();
+  return width * height;
+}
+
 function excessOf({ rasterSize: { x: width, y: height }, bands }: gdal.Dataset): string | undefined {
   if (width * height > MAX_PIXELS)
     return `${width} × ${height} pixels is past the limit of 200 billion. Split the flight.`;

@@ -8,6 +8,7 @@ import { segmentedBy } from "../cover/class-source.ts";
 import { countCover } from "../cover/count.ts";
 import { writeResult } from "../files/result.ts";
 import { openFlight } from "../imagery/flight.ts";
+import { pixelCount } from "../imagery/window.ts";
 import type { AlbumRecord, Project } from "../projects/format.ts";
 import { editProject } from "../projects/store.ts";
 import { inTurn } from "../in-turn.ts";
@@ -18,6 +19,7 @@ import { COVER_FILE, MASK_FILE, photoFolder } from "./gallery.ts";
 
 async function measurePhoto(path: string, segmenter: Segmenter, folder: string, signal: AbortSignal): Promise<void> {
   await using photo = await openFlight(path);
+  segmenter.expect(pixelCount(photo));
   const source = segmentedBy(segmenter, photo);
   using mask = createClassRaster(join(folder, MASK_FILE), photo.grid, source.classes, source.made);
   const { total } = await countCover(photo.grid, source, {

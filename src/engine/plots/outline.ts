@@ -48,9 +48,10 @@ export function areaOf(outline: Outline): number {
 }
 
 const WKB_LITTLE_ENDIAN = 1;
+const IN_PLACE: Affine = [0, 1, 0, 0, 0, 1];
 
-/** The rings, moved by `t`. Through well-known binary: one call into GDAL, however many corners there are. */
-export function polygonOf(rings: readonly FlatRing[], t: Affine): gdal.Geometry {
+/** Well-known binary takes one call into GDAL, however many corners there are. */
+function polygonWkb(rings: readonly FlatRing[], t: Affine): Buffer {
   const bytes = Buffer.allocUnsafe(rings.reduce((size, ring) => size + 4 + 8 * ring.length, 9));
   const view = viewOf(bytes);
   bytes[0] = WKB_LITTLE_ENDIAN;
@@ -62,11 +63,24 @@ export function polygonOf(rings: readonly FlatRing[], t: Affine): gdal.Geometry 
       view.setFloat64(offset + 8, t[3] + t[4] * ring[i] + t[5] * ring[i + 1], true);
     }
   }
-  return gdal.Geometry.fromWKB(bytes);
+  return bytes;
+}
+
+/** The rings, moved by `t`. */
+export function polygonOf(rings: readonly FlatRing[], t: Affine): gdal.Geometry {
+  return gdal.Geometry.fromWKB(polygonWkb(rings, t));
 }
 
 export function geometryOf(outline: Outline): gdal.Geometry {
-  return gdal.Geometry.fromGeoJsonBuffer(Buffer.from(JSON.stringify({ type: "MultiPolygon", coordinates: outline })));
+  const head = Buffer.alloc(9, WKB_LITTLE_ENDIAN);
+  head.writeUInt32LE(outline.length, head.writeUInt32LE(gdal.wkbMultiPolygon, 1));
+  const parts = outline.map((rings) =>
+    polygonWkb(
+      rings.map((ring) => ring.flat()),
+      IN_PLACE,
+    ),
+  );
+  return gdal.Geometry.fromWKB(Buffer.concat([head, ...parts]));
 }
 
 /** The polygons in any geometry, less their heights. */

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { CLASSES_OUTPUT } from "../../networks/serving.ts";
 import type { Trial } from "../../shared/device.ts";
 import { messageOf } from "../../shared/errors.ts";
-import { gpuProviders, NO_DEVICE, openSession, type Provider, type TrialRequest } from "./runtime.ts";
+import { gpuProviders, NO_DEVICE, type Provider, type TrialRequest } from "./runtime.ts";
+import { openTileSession } from "./stacking.ts";
 
 const MIN_AGREEMENT = 0.999;
 
@@ -12,15 +13,19 @@ interface Timing {
   mpxPerSecond: number;
 }
 
-const [{ model, inputs, threads, alwaysTimeCpu }] = (await once(process, "message")) as [TrialRequest];
+const [request] = (await once(process, "message")) as [TrialRequest];
 const report = (trial: Trial): Promise<unknown> => new Promise((sent) => process.send?.(trial, sent));
 
 async function time(provider: Provider): Promise<Timing> {
-  const session = await openSession(model, provider, threads);
+  const session = await openTileSession(request, provider);
+  const run = async (): Promise<Uint8Array> => {
+    const outputs = await Promise.all(request.tiles.map((inputs) => session.run(inputs)));
+    return Buffer.concat(outputs.map((each) => each[CLASSES_OUTPUT].data as Uint8Array));
+  };
   try {
-    await session.run(inputs);
+    await run();
     const started = performance.now();
-    const classes = (await session.run(inputs))[CLASSES_OUTPUT].data as Uint8Array;
+    const classes = await run();
     return { classes, mpxPerSecond: classes.length / 1000 / (performance.now() - started) };
   } finally {
     await session.release();
@@ -33,7 +38,7 @@ async function timeCpu(): Promise<Timing> {
   return timing;
 }
 
-let onCpu = alwaysTimeCpu ? await timeCpu() : undefined;
+let onCpu = request.alwaysTimeCpu ? await timeCpu() : undefined;
 for (const provider of await gpuProviders()) {
   try {
     const { classes, mpxPerSecond } = await time(provider);

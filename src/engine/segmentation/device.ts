@@ -71,15 +71,16 @@ function remember(model: Model, threads: number | undefined, trials: Trial[]): T
 async function tryProviders(model: Model, threads?: number, alwaysTimeCpu = false): Promise<Trial[]> {
   const [width, height] = [model.tiling.x, model.tiling.y].map(({ corePx, marginPx }) => corePx + 2 * marginPx);
   const tile = probePicture({ width, height });
-  const pair = { data: Buffer.concat([tile.data, tile.data.toReversed()]), dims: tile.dims.with(0, 2) };
+  const threshold = model.needsThreshold && { [THRESHOLD_INPUT]: { data: Float32Array.of(20), dims: [] } };
   const request: TrialRequest = {
     model: encodeModel(servedModel(model.proto, model.intake, model.outlet, false)),
     threads,
     alwaysTimeCpu,
-    inputs: {
-      [RGB_INPUT]: model.intake.takesStacks ? pair : tile,
-      ...(model.needsThreshold && { [THRESHOLD_INPUT]: { data: Float32Array.of(20), dims: [] } }),
-    },
+    takesStacks: model.intake.takesStacks,
+    tiles: (model.intake.takesStacks ? [tile.data, tile.data.toReversed()] : [tile.data]).map((data) => ({
+      [RGB_INPUT]: { ...tile, data },
+      ...threshold,
+    })),
   };
   const child = fork(siblingModule(import.meta.url, "device-trial"), {
     stdio: ["ignore", "ignore", "ignore", "ipc"],

@@ -1,26 +1,23 @@
 import { availableParallelism } from "node:os";
 import { encodeModel } from "../../networks/onnx.ts";
 import { servedModel } from "../../networks/serving.ts";
-import { pixelCount, type Size } from "../imagery/window.ts";
 import type { DeviceOptions } from "./device.ts";
 import type { Model } from "./model.ts";
-import { gpuFailure, openSession, type Provider, type Session, type Values } from "./runtime.ts";
+import { gpuFailure, isSmall, type Provider, type Session, type Values } from "./runtime.ts";
 import { openSessionPool } from "./session-pool.ts";
-import { stacking } from "./stacking.ts";
+import { openTileSession } from "./stacking.ts";
 
 export interface SegmenterOptions extends DeviceOptions {
   warn?: (message: string) => void;
-  /** Whether whole pictures will be segmented, so that a large one repays starting a process for each core. */
-  inBulk?: boolean;
 }
 
+/** Less work does not repay starting a process for each core. */
 const MIN_POOLED_PIXELS = 20e6;
-/** A larger network keeps every core or a whole GPU busy with one tile, and copies of it could fill the memory. */
-const MAX_SMALL_MODEL_BYTES = 10e6;
 
 /** Runs a model on tiles in the way that suits the device, and on the CPU from the moment that a GPU fails. */
 export class Inference {
   #provider: Provider;
+  #expectedPx = 0;
   readonly #model: Model;
   readonly #options: SegmenterOptions;
   readonly #sessions = new Map<string, Promise<Session>>();
@@ -35,9 +32,18 @@ export class Inference {
     return this.#provider;
   }
 
-  #sessionFor(picture: Size, withProbabilities: boolean): Promise<Session> {
-    const isLong =
-      Boolean(this.#options.inBulk) && this.#model.path !== null && pixelCount(picture) >= MIN_POOLED_PIXELS;
+  get #isLong(): boolean {
+    return this.#model.path !== null && this.#expectedPx >= MIN_POOLED_PIXELS;
+  }
+
+  expect(pixels: number): void {
+    this.#expectedPx += pixels;
+    // A failure to start is raised by the first run.
+    if (this.#isLong) this.#sessionFor(false).catch(() => {});
+  }
+
+  #sessionFor(withProbabilities: boolean): Promise<Session> {
+    const isLong = this.#isLong;
     const key = [this.#provider, withProbabilities, isLong].join();
     const session = this.#sessions.get(key) ?? this.#open(withProbabilities, isLong);
     this.#sessions.set(key, session);
@@ -49,26 +55,19 @@ export class Inference {
     const { threads = availableParallelism() } = this.#options;
     const { proto, intake, outlet } = this.#model;
     const bytes = encodeModel(servedModel(proto, intake, outlet, withProbabilities));
-    const isSmall = bytes.length <= MAX_SMALL_MODEL_BYTES;
-    if (provider === "cpu" && isSmall && isLong && threads > 1) return openSessionPool(bytes, threads);
-    const session = await openSession(bytes, provider, threads);
-    // The other providers compile the graph again for each new size of batch.
-    return provider === "webgpu" && isSmall && intake.takesStacks ? stacking(session) : session;
+    if (provider === "cpu" && isSmall(bytes) && isLong && threads > 1) return openSessionPool(bytes, threads);
+    return openTileSession({ model: bytes, takesStacks: intake.takesStacks, threads }, provider);
   }
 
-  async run(
-    inputs: Record<string, Values>,
-    picture: Size,
-    withProbabilities: boolean,
-  ): Promise<Record<string, Values>> {
+  async run(inputs: Record<string, Values>, withProbabilities: boolean): Promise<Record<string, Values>> {
     const provider = this.#provider;
     try {
-      return await (await this.#sessionFor(picture, withProbabilities)).run(inputs);
+      return await (await this.#sessionFor(withProbabilities)).run(inputs);
     } catch (error) {
       if (provider === "cpu") throw error;
       if (this.#provider !== "cpu") this.#options.warn?.(gpuFailure(error));
       this.#provider = "cpu";
-      return this.run(inputs, picture, withProbabilities);
+      return this.run(inputs, withProbabilities);
     }
   }
 

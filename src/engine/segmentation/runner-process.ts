@@ -1,12 +1,13 @@
 // The process that a `Runner` starts.
 import pLimit from "p-limit";
 import { messageOf } from "../../shared/errors.ts";
+import { type InputLabel, readInputs } from "./input-pipe.ts";
 import { gpuProviders, openSession, type Provider, type Session, type Values } from "./runtime.ts";
 
 /** A slot holds one graph at a time, by a name of the caller's choice. */
 export type Request =
   | { type: "open"; slot: string; model: Uint8Array; provider: Provider; threads: number }
-  | { type: "run"; slot: string; inputs: Record<string, Values> }
+  | { type: "run"; slot: string; inputs: InputLabel[] }
   | { type: "providers" };
 export type Reply = { outputs?: Record<string, Values>; providers?: Provider[]; error?: string; usage?: Usage };
 
@@ -31,8 +32,10 @@ async function answer(request: Request): Promise<Reply> {
     );
     return {};
   }
+  // Read before anything can fail, or the next run would take these bytes for its own.
+  const inputs = readInputs(request.inputs);
   if (!session) throw new Error(`No ${request.slot} graph is open`);
-  const outputs = Object.entries(await session.run(request.inputs));
+  const outputs = Object.entries(await session.run(inputs));
   return { outputs: Object.fromEntries(outputs.map(([name, { data, dims }]) => [name, { data, dims }])) };
 }
 

@@ -1,28 +1,27 @@
 import { fork, type ChildProcess } from "node:child_process";
+import type { Writable } from "node:stream";
 import { siblingModule } from "../installation.ts";
+import { collectLessOften, COLLECTOR_FLAGS } from "./collector.ts";
+import { labelsOf, writeInputs } from "./input-pipe.ts";
 import type { Reply, Request, Usage } from "./runner-process.ts";
 import type { Provider, Values } from "./runtime.ts";
 
-/** Each run passes megabytes of short-lived arrays, which Node 24 answers with a full collection every few runs. */
-export const COLLECTOR_FLAGS = process.versions.node.startsWith("24.")
-  ? ["--external-memory-accounted-in-global-limit"]
-  : [];
-
 /** A process that runs graphs, in the order asked. The caller's own thread stays free to prepare the next input. */
 export class Runner implements Disposable {
-  /** Settles once the latest request has left this process. */
-  sent: Promise<void> = Promise.resolve();
+  /** Settles once the latest inputs have left this process. Until then, they must not change. */
+  sent: Promise<unknown> = Promise.resolve();
   /** Its CPU time so far, and the most memory that it has held. */
   usage: Usage = { cpu: { user: 0, system: 0 }, bytes: 0 };
   readonly #child: ChildProcess;
   readonly #unanswered: PromiseWithResolvers<Reply>[] = [];
 
   constructor(provider: Provider = "cpu") {
+    collectLessOften();
     this.#child = fork(siblingModule(import.meta.url, "runner-process"), {
       serialization: "advanced",
       execArgv: COLLECTOR_FLAGS,
       // Graphics drivers chatter, even when there is no GPU.
-      stdio: ["ignore", "ignore", provider === "cpu" ? "inherit" : "ignore", "ipc"],
+      stdio: ["pipe", "ignore", provider === "cpu" ? "inherit" : "ignore", "ipc"],
     });
     this.#child.on("message", (reply: Reply) => {
       if (reply.usage) this.usage = { ...reply.usage, bytes: Math.max(this.usage.bytes, reply.usage.bytes) };
@@ -30,6 +29,8 @@ export class Runner implements Disposable {
       if (reply.error === undefined) asked?.resolve(reply);
       else asked?.reject(new Error(reply.error));
     });
+    // A broken pipe means that the process has ended, which is reported with its cause.
+    this.#child.stdin?.on("error", () => {});
     this.#child.on("error", (error) => this.#fail(error));
     this.#child.on("exit", (code, signal) => {
       this.#fail(new Error(`A process that runs the network ended (${signal ?? code}), perhaps for lack of memory`));
@@ -49,13 +50,15 @@ export class Runner implements Disposable {
   }
 
   async run(slot: string, inputs: Record<string, Values>): Promise<Record<string, Values<Float32Array>>> {
-    return (await this.#ask({ type: "run", slot, inputs })).outputs as Record<string, Values<Float32Array>>;
+    const reply = this.#ask({ type: "run", slot, inputs: labelsOf(inputs) });
+    this.sent = writeInputs(this.#child.stdin as Writable, inputs);
+    return (await reply).outputs as Record<string, Values<Float32Array>>;
   }
 
   #ask(request: Request): Promise<Reply> {
     const asked = Promise.withResolvers<Reply>();
     this.#unanswered.push(asked);
-    this.sent = new Promise((done) => this.#child.send(request, (error) => (error ? this.#fail(error) : done())));
+    this.#child.send(request, (error) => error && this.#fail(error));
     return asked.promise;
   }
 

@@ -17,6 +17,9 @@ export interface Session {
 
 const ONLY_FATAL = 4;
 
+/** A larger network keeps every core or a whole GPU busy with one tile, and copies of it could fill the memory. */
+export const isSmall = (model: Uint8Array): boolean => model.length <= 10e6;
+
 /** ONNX Runtime is loaded on first use, and always in the main thread: it can crash when two threads load it. */
 export async function openSession(
   model: Uint8Array,
@@ -58,7 +61,9 @@ export async function gpuProviders(): Promise<Provider[]> {
 
 export interface TrialRequest {
   model: Uint8Array;
-  inputs: Record<string, Values>;
+  takesStacks?: boolean;
+  /** The inputs of each tile. */
+  tiles: Record<string, Values>[];
   threads?: number;
   /** Otherwise the CPU is timed only if there is a GPU to compare it with. */
   alwaysTimeCpu: boolean;

@@ -52,6 +52,11 @@ export class Segmenter implements AsyncDisposable {
     return this.#inference.provider;
   }
 
+  /** Announces pixels to come. For many, a process for each core starts now, while the caller opens its files. */
+  expect(pixels: number): void {
+    this.#inference.expect(pixels);
+  }
+
   tilesOver(picture: Picture, window: Window): Tile[] {
     const { resolutionCm } = this.model.tiling;
     if (resolutionCm && !picture.gsdCm) {
@@ -102,7 +107,7 @@ export class Segmenter implements AsyncDisposable {
     };
     if (this.model.needsThreshold)
       inputs[THRESHOLD_INPUT] = { data: Float32Array.of(await this.thresholdFor(picture)), dims: [] };
-    const outputs = await this.#inference.run(inputs, picture, options.probabilities ?? false);
+    const outputs = await this.#inference.run(inputs, options.probabilities ?? false);
     const output = grow(wholeOf(input), -this.model.tiling.cropPx);
     if (outputs[CLASSES_OUTPUT].data.length !== pixelCount(output)) {
       throw new InputError(

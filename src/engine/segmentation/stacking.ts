@@ -1,10 +1,20 @@
 import { RGB_INPUT } from "../../networks/serving.ts";
-import type { Session, Values } from "./runtime.ts";
+import { isSmall, openSession, type Provider, type Session, type Values } from "./runtime.ts";
 
 const MOST_STACKED_BYTES = 3 * 5e6;
 
 interface Waiting extends PromiseWithResolvers<Record<string, Values>> {
   tile: Values;
+}
+
+/** A session for a served model's tiles, which stacks them where that pays. */
+export async function openTileSession(
+  { model, takesStacks, threads }: { model: Uint8Array; takesStacks?: boolean; threads?: number },
+  provider: Provider,
+): Promise<Session> {
+  const session = await openSession(model, provider, threads);
+  // The other providers compile the graph again for each new size of batch.
+  return provider === "webgpu" && isSmall(model) && takesStacks ? stacking(session) : session;
 }
 
 /** Runs the tiles of one size that wait at the same time as one batch. Alone, a tile leaves most of a GPU idle. */

@@ -1,7 +1,6 @@
-import { setFlagsFromString } from "node:v8";
 import type { Graph } from "../../networks/graph.ts";
 import { encodeModel, modelOf } from "../../networks/onnx.ts";
-import { COLLECTOR_FLAGS, Runner } from "../segmentation/runner.ts";
+import { Runner } from "../segmentation/runner.ts";
 import type { Provider } from "../segmentation/runtime.ts";
 
 /** Batch statistics of fewer tiles are too noisy to learn from. */
@@ -17,7 +16,6 @@ export class Replicas implements Disposable {
   readonly #threads: number;
 
   constructor(provider: Provider, threads: number, batch: number, most: number = Infinity) {
-    COLLECTOR_FLAGS.forEach(setFlagsFromString);
     let count = provider === "cpu" ? Math.max(1, Math.floor(Math.min(threads, batch / FEWEST_TILES, most))) : 1;
     while (batch % count !== 0) count--;
     this.each = Array.from({ length: count }, () => new Runner(provider));
