@@ -1,4 +1,5 @@
 import { NO_CLASS } from "../../shared/model.ts";
+import { viewOf } from "../imagery/runs.ts";
 import { copyShared, grow, pixelCount, type Window } from "../imagery/window.ts";
 import type { PointStore } from "./point-store.ts";
 import { mortonCode } from "./point-tree.ts";
@@ -62,8 +63,20 @@ export class Boundaries {
   #collect(padded: Uint8Array, window: Window): void {
     const found = this.pieces.map((): number[] => []);
     const stride = window.width + 2;
+    const fours = viewOf(padded);
+    const isAmongItsLike = (at: number): boolean => {
+      const four = fours.getInt32(at, true);
+      return (
+        four === fours.getInt32(at - 1, true) &&
+        four === fours.getInt32(at + 1, true) &&
+        four === fours.getInt32(at - stride, true) &&
+        four === fours.getInt32(at + stride, true)
+      );
+    };
     for (let y = 0; y < window.height; y++) {
       for (let x = 0, at = (y + 1) * stride + 1; x < window.width; x++, at++) {
+        // Most pixels are far from any boundary, and are passed over four at a time.
+        for (; x + 4 < window.width && isAmongItsLike(at); x += 4) at += 4;
         const own = padded[at];
         if (own === NO_CLASS) continue;
         const west = padded[at - 1];

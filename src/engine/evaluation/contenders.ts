@@ -3,6 +3,7 @@ import { InputError } from "../../shared/errors.ts";
 import type { ModelTiming } from "../../shared/evaluation.ts";
 import type { Block, Picture } from "../imagery/picture.ts";
 import { pixelCount, type Size, type Window } from "../imagery/window.ts";
+import { collectLessOften } from "../segmentation/collector.ts";
 import type { SegmenterOptions } from "../segmentation/inference.ts";
 import { loadModel, type Model } from "../segmentation/model.ts";
 import { openSegmenter, type Segmentation, type Segmenter, type SegmentOptions } from "../segmentation/segmenter.ts";
@@ -93,6 +94,7 @@ export async function openContenders(
   options: SegmenterOptions,
   opened: AsyncDisposableStack,
 ): Promise<Contender[]> {
+  collectLessOften();
   const labels = fileSafeNames(models.map(({ name }) => basename(name, ".onnx")));
   const contenders: Contender[] = [];
   for (const [index, model] of models.entries()) {

@@ -29,12 +29,15 @@ export class PointTree {
   readonly #firstLeaf: number;
   /** Left, top, right and bottom of each node. Node 1 is the root, and node n has the children 2n and 2n + 1. */
   readonly #boxes: Float64Array;
+  /** Where the last search found its point. The next is for a neighbour, so this leaf rules out most others. */
+  #lastLeaf: number;
 
   /** `codes` are sorted Morton codes of offsets from the corner of `window`. */
   constructor(codes: Uint32Array, window: Window) {
     this.xs = new Int32Array(codes.length);
     this.ys = new Int32Array(codes.length);
     this.#firstLeaf = 2 ** Math.ceil(Math.log2(Math.ceil(codes.length / POINTS_PER_LEAF)));
+    this.#lastLeaf = this.#firstLeaf;
     const boxes = (this.#boxes = new Float64Array(8 * this.#firstLeaf).fill(Infinity));
     for (let at = 0; at < boxes.length; at += 4) boxes[at + 2] = boxes[at + 3] = -Infinity;
     const include = (node: number, left: number, top: number, right: number, bottom: number): void => {
@@ -56,7 +59,13 @@ export class PointTree {
 
   /** The squared distance to the nearest point, or `limit` if none is nearer than that. */
   nearest(x: number, y: number, limit: number): number {
-    return this.#gap(1, x, y) < limit ? this.#search(1, x, y, limit) : limit;
+    if (this.#gap(1, x, y) >= limit) return limit;
+    let node = this.#lastLeaf;
+    let best = this.#search(node, x, y, limit);
+    for (; node > 1 && best > 0; node >>= 1) {
+      if (this.#gap(node ^ 1, x, y) < best) best = this.#search(node ^ 1, x, y, best);
+    }
+    return best;
   }
 
   #gap(node: number, x: number, y: number): number {
@@ -74,7 +83,9 @@ export class PointTree {
       for (let i = start; i < end; i++) {
         const dx = this.xs[i] - x;
         const dy = this.ys[i] - y;
-        if (dx * dx + dy * dy < best) best = dx * dx + dy * dy;
+        if (dx * dx + dy * dy >= best) continue;
+        best = dx * dx + dy * dy;
+        this.#lastLeaf = node;
       }
       return best;
     }

@@ -1,7 +1,8 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { NO_CLASS } from "../../shared/model.ts";
-import { copyShared, grow, intersect, pixelCount, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
+import { forEachRun } from "../imagery/runs.ts";
+import { cut, grow, intersect, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
 import type { LabelReader } from "../labels/labelled.ts";
 
 const BLOCK_PX = 2048;
@@ -17,31 +18,23 @@ export interface RandomPoint {
   stratum: number;
 }
 
-/** Marks each pixel that lies within `reach` steps of a marked one, along one axis. */
-function widen(marks: Uint8Array, lines: number, length: number, lineStep: number, step: number, reach: number): void {
-  for (let line = 0; line < lines; line++) {
-    for (let i = 0, at = line * lineStep, painted = 0; i < length; i++, at += step) {
-      if (marks[at] !== 1) continue;
-      for (painted = Math.max(painted, i - reach); painted <= Math.min(length - 1, i + reach); painted++) {
-        marks[line * lineStep + painted * step] ||= 2;
-      }
-    }
-  }
-  for (let i = 0; i < marks.length; i++) marks[i] &&= 1;
-}
-
 /** A pixel's stratum is its class, except that soil within `edgePx` of a plant has its own, after the last class. */
 async function strataIn(map: ClassMap, window: Window, edgePx: number): Promise<Uint8Array> {
   const wider = intersect(grow(window, edgePx), wholeOf(map))!;
-  const classes = await map.read(wider);
-  const near = new Uint8Array(classes.length);
-  for (let i = 0; i < near.length; i++) if (classes[i] !== 0 && classes[i] !== NO_CLASS) near[i] = 1;
-  widen(near, wider.height, wider.width, wider.width, 1, edgePx);
-  widen(near, wider.width, wider.height, 1, wider.width, edgePx);
-  for (let i = 0; i < near.length; i++) near[i] = near[i] && classes[i] === 0 ? map.classCount : classes[i];
-  const strata = new Uint8Array(pixelCount(window));
-  copyShared(near, wider, strata, window);
-  return strata;
+  const { width, height } = wider;
+  const strata = (await map.read(wider)).slice();
+  const rowOf = (y: number): Uint8Array => strata.subarray(y * width, (y + 1) * width);
+  // For each column, the last row that is near a plant, of the plants in the rows that have been looked at.
+  const reached = new Int32Array(width).fill(-1);
+  for (let ahead = 0, y = -edgePx; y < height; ahead++, y++) {
+    forEachRun(rowOf(ahead), (value, start, end) => {
+      if (value !== 0 && value !== NO_CLASS) reached.fill(ahead + edgePx, Math.max(0, start - edgePx), end + edgePx);
+    });
+    if (y < 0) continue;
+    const row = rowOf(y);
+    for (let x = 0; x < width; x++) if (reached[x] >= y && row[x] === 0) row[x] = map.classCount;
+  }
+  return cut(strata, wider, window);
 }
 
 /** The pixels of each stratum. */
@@ -53,8 +46,7 @@ export async function countStrata(
   const pixels = new Float64Array(256);
   for (const window of split(wholeOf(map), BLOCK_PX)) {
     onBlock?.(window.y / map.height);
-    const strata = await strataIn(map, window, edgePx);
-    for (let i = 0; i < strata.length; i++) pixels[strata[i]]++;
+    forEachRun(await strataIn(map, window, edgePx), (stratum, start, end) => (pixels[stratum] += end - start));
   }
   return [...pixels.subarray(0, map.classCount + 1)];
 }
@@ -74,26 +66,26 @@ export async function drawPoints(
       turn: uniformInt(random, 0, 2 ** 31),
     })).sort((a, b) => b.rank - a.rank),
   );
-  const nextRank = Float64Array.from({ length: 256 }, (_, stratum) => waiting[stratum]?.at(-1)?.rank ?? -1);
+  const nextRankOf = (stratum: number): number => waiting[stratum]?.at(-1)?.rank ?? Infinity;
+  const nextRank = Float64Array.from({ length: 256 }, (_, stratum) => nextRankOf(stratum));
   const seen = new Float64Array(256);
   const points: (RandomPoint & { turn: number })[] = [];
   for (const window of split(wholeOf(map), BLOCK_PX)) {
     onBlock?.(window.y / map.height);
-    const block = await strataIn(map, window, edgePx);
-    for (let i = 0; i < block.length; i++) {
-      const stratum = block[i];
-      while (nextRank[stratum] === seen[stratum]) {
-        const { turn } = waiting[stratum].pop()!;
+    forEachRun(await strataIn(map, window, edgePx), (stratum, start, end) => {
+      while (nextRank[stratum] < seen[stratum] + end - start) {
+        const { rank, turn } = waiting[stratum].pop()!;
+        const at = start + rank - seen[stratum];
         points.push({
-          column: window.x + (i % window.width),
-          row: window.y + Math.floor(i / window.width),
+          column: window.x + (at % window.width),
+          row: window.y + Math.floor(at / window.width),
           stratum,
           turn,
         });
-        nextRank[stratum] = waiting[stratum].at(-1)?.rank ?? -1;
+        nextRank[stratum] = nextRankOf(stratum);
       }
-      seen[stratum]++;
-    }
+      seen[stratum] += end - start;
+    });
   }
   return points.sort((a, b) => a.turn - b.turn).map(({ column, row, stratum }) => ({ column, row, stratum }));
 }

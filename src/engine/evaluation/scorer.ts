@@ -2,7 +2,8 @@ import type { Compared } from "../../shared/error-maps.ts";
 import type { Sample } from "../../shared/evaluation.ts";
 import { NO_CLASS } from "../../shared/model.ts";
 import type { Grid } from "../imagery/grid.ts";
-import { copyShared, intersect, pixelCount, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
+import { forEachGap } from "../imagery/validity.ts";
+import { cut, intersect, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
 import { boundsOf, type Outline } from "../plots/outline.ts";
 import { burn } from "../plots/spans.ts";
 import { scoresOf } from "./scores.ts";
@@ -40,13 +41,6 @@ interface Region extends Pick<Sample, "name" | "attributes" | "window"> {
   outline?: Outline;
   tally?: Tally;
   sample?: Sample;
-}
-
-function cut<Data extends Uint8Array | Float32Array>(data: Data, from: Window, to: Window): Data {
-  if (pixelCount(from) === pixelCount(to)) return data;
-  const part = data.slice(0, (data.length / pixelCount(from)) * pixelCount(to)) as Data;
-  copyShared(data, from, part, to);
-  return part;
 }
 
 /** Scores an image, its tiles and its plots in one pass over its blocks, which must arrive row by row. */
@@ -91,10 +85,10 @@ export class Scorer implements Disposable {
   #addTo(region: Region, part: Window, block: Window, { predicted, reference, probabilities }: Compared): void {
     let labels = cut(reference, block, part);
     if (region.outline) {
-      const inside = new Uint8Array(labels.length).fill(NO_CLASS);
-      burn(region.outline, part, inside, 0);
-      for (let i = 0; i < inside.length; i++) inside[i] |= labels[i];
-      labels = inside;
+      const inside = new Uint8Array(labels.length);
+      burn(region.outline, part, inside, 1);
+      labels = labels.slice();
+      forEachGap(inside, (start, end) => labels.fill(NO_CLASS, start, end));
     }
     const { window } = region;
     region.tally ??= new Tally(window, this.#names.length);

@@ -1,5 +1,6 @@
 import type { Compared } from "../../shared/error-maps.ts";
 import { NO_CLASS } from "../../shared/model.ts";
+import { forEachRun, runEnd, viewOf } from "../imagery/runs.ts";
 import type { Window } from "../imagery/window.ts";
 import { Boundaries } from "./boundaries.ts";
 import { addDistances, directedDistances, type Distances } from "./distances.ts";
@@ -45,13 +46,9 @@ export function addCounts(into: Counts, from: Counts): void {
   });
 }
 
-function squaredError(probabilities: Float32Array, reference: Uint8Array, index: number): number {
+function squaredError(probabilities: Float32Array, start: number, end: number, truth: number): number {
   let sum = 0;
-  for (let i = 0, at = index * reference.length; i < reference.length; i++, at++) {
-    if (reference[i] === NO_CLASS) continue;
-    const error = probabilities[at] - (reference[i] === index ? 1 : 0);
-    sum += error * error;
-  }
+  for (let i = start; i < end; i++) sum += (probabilities[i] - truth) * (probabilities[i] - truth);
   return sum;
 }
 
@@ -75,10 +72,29 @@ export class Tally implements Disposable {
     const predicted = block.predicted.slice();
     const reference = block.reference.slice();
     const pairs = new Uint32Array(classCount * classCount);
-    for (let i = 0; i < predicted.length; i++) {
-      if (predicted[i] === NO_CLASS || reference[i] === NO_CLASS) predicted[i] = reference[i] = NO_CLASS;
-      else pairs[reference[i] * classCount + predicted[i]]++;
-    }
+    const { probabilities } = block;
+    const labels = viewOf(block.reference);
+    forEachRun(block.predicted, (found, runStart, runStop) => {
+      for (let start = runStart, end; start < runStop; start = end) {
+        const label = block.reference[start];
+        end = runEnd(labels, start, runStop);
+        if (found === NO_CLASS || label === NO_CLASS) {
+          predicted.fill(NO_CLASS, start, end);
+          reference.fill(NO_CLASS, start, end);
+          continue;
+        }
+        pairs[label * classCount + found] += end - start;
+        for (let index = 0; probabilities && index < classCount; index++) {
+          const plane = index * predicted.length;
+          classes[index].squaredError += squaredError(
+            probabilities,
+            plane + start,
+            plane + end,
+            Number(label === index),
+          );
+        }
+      }
+    });
     pairs.forEach((pixels, pair) => {
       if (!pixels) return;
       const [row, column] = [Math.floor(pair / classCount), pair % classCount];
@@ -86,10 +102,10 @@ export class Tally implements Disposable {
       classes[row].referenceM2 += pixels * (pixelAreaM2 ?? 0);
       classes[column].areaM2 += pixels * (pixelAreaM2 ?? 0);
     });
-    classes.forEach((counts, index) => {
+    for (const counts of classes) {
       if (pixelAreaM2 === null) counts.areaM2 = counts.referenceM2 = NaN;
-      counts.squaredError += block.probabilities ? squaredError(block.probabilities, reference, index) : NaN;
-    });
+      if (!probabilities) counts.squaredError = NaN;
+    }
     this.#predicted.add(window, predicted);
     this.#reference.add(window, reference);
   }

@@ -11,3 +11,12 @@ export function runEnd(bytes: DataView, start: number, end: number): number {
   while (next < end && bytes.getUint8(next) === value) next++;
   return next;
 }
+
+/** Calls back with each stretch of equal bytes. Masks have few, so this is faster than a look at each pixel. */
+export function forEachRun(values: Uint8Array, visit: (value: number, start: number, end: number) => void): void {
+  const bytes = viewOf(values);
+  for (let start = 0, end; start < values.length; start = end) {
+    end = runEnd(bytes, start, values.length);
+    visit(values[start], start, end);
+  }
+}

@@ -5,6 +5,8 @@ import { gdal } from "../gdal.ts";
 import { composeAffine } from "../../shared/frame.ts";
 import { type Grid, gridOf, sameGrid } from "../imagery/grid.ts";
 import { openRaster, readBand } from "../imagery/raster.ts";
+import { forEachRun } from "../imagery/runs.ts";
+import { forEachGap } from "../imagery/validity.ts";
 import { pixelCount, split, wholeOf, type Window } from "../imagery/window.ts";
 import type { LabelReader } from "./labelled.ts";
 
@@ -59,10 +61,7 @@ export class Mask implements Disposable {
       }
     }
     if (this.whiteIsClass) for (let i = 0; i < values.length; i++) if (values[i] === NO_CLASS) values[i] = 1;
-    if (this.#validity) {
-      const valid = await bytes(this.#validity);
-      for (let i = 0; i < valid.length; i++) if (!valid[i]) values[i] = NO_CLASS;
-    }
+    if (this.#validity) forEachGap(await bytes(this.#validity), (start, end) => values.fill(NO_CLASS, start, end));
     return values instanceof Uint8Array ? values : this.#asIndices(values);
   };
 
@@ -70,8 +69,7 @@ export class Mask implements Disposable {
   async values(): Promise<number[]> {
     const seen = new Uint8Array(256);
     for (const window of split(wholeOf(this.grid), this.grid.width, Math.ceil(SURVEY_PIXELS / this.grid.width))) {
-      const pixels = await this.read(window);
-      for (let i = 0; i < pixels.length; i++) seen[pixels[i]] = 1;
+      forEachRun(await this.read(window), (value) => (seen[value] = 1));
     }
     return [...seen.keys()].filter((value) => seen[value]);
   }
@@ -141,12 +139,12 @@ export async function areBinary(paths: string[]): Promise<boolean> {
 export function withinClasses(read: LabelReader, classCount: number, path: string): LabelReader {
   return async (window) => {
     const labels = await read(window);
-    for (let i = 0; i < labels.length; i++) {
-      if (labels[i] < classCount || labels[i] === NO_CLASS) continue;
+    forEachRun(labels, (value) => {
+      if (value < classCount || value === NO_CLASS) return;
       throw new InputError(
-        `${path}: it holds the value ${labels[i]}, but only the classes 0 to ${classCount - 1} are listed. List the missing ones in classes.txt, or save the mask as a PNG of class numbers with 255 for unlabelled.`,
+        `${path}: it holds the value ${value}, but only the classes 0 to ${classCount - 1} are listed. List the missing ones in classes.txt, or save the mask as a PNG of class numbers with 255 for unlabelled.`,
       );
-    }
+    });
     return labels;
   };
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../../shared/errors.ts";
 import { type CoverClass, NO_CLASS } from "../../shared/model.ts";
 import { NeedsAnswer } from "../../shared/question.ts";
+import { forEachRun } from "../imagery/runs.ts";
 import { classKey, isBackground } from "./class-names.ts";
 
 /** The classes of a model, a raster or a data set. */
@@ -164,12 +165,14 @@ export function matchClasses(lists: ClassList[], map: readonly string[] = []): M
 
 export function remapped(pixels: Uint8Array, lookup: Uint8Array): Uint8Array {
   const result = new Uint8Array(pixels.length);
-  for (let i = 0; i < pixels.length; i++) result[i] = lookup[pixels[i]];
+  forEachRun(pixels, (value, start, end) => lookup[value] && result.fill(lookup[value], start, end));
   return result;
 }
 
 /** The probability of a merged class is the sum of its parts'. */
 export function remappedPlanes(planes: Float32Array, pixels: number, lookup: Uint8Array, count: number): Float32Array {
+  const isSame = planes.length === count * pixels && lookup.subarray(0, count).every((to, from) => to === from);
+  if (isSame) return planes;
   const result = new Float32Array(count * pixels);
   for (let plane = 0; plane * pixels < planes.length; plane++) {
     if (lookup[plane] === NO_CLASS) continue;
