@@ -15,7 +15,7 @@ import { imagePath } from "../projects/flights.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import { overviewPath } from "../projects/overviews.ts";
 import { classRasterPath } from "../projects/results.ts";
-import { maskUrl, photoUrl, sizeWithin } from "./pictures.ts";
+import { maskUrl, photoUrl, readInStrips, sizeWithin } from "./pictures.ts";
 import { type Panel, panelFor } from "./panel.ts";
 import type { MeasuredFlight, Subject } from "./subject.ts";
 import { fixed } from "./wording.ts";
@@ -29,7 +29,7 @@ async function photoOf(project: Project, record: FlightRecord, window: Window, s
   if (!existsSync(image)) return null;
   await using flight = await openFlight(image, record.options, "display");
   await using small = existsSync(overview) ? await openFlight(overview, {}, "display") : undefined;
-  return photoUrl(await (small ? withOverview(flight, small) : flight).read(window, size));
+  return photoUrl(await readInStrips(small ? withOverview(flight, small) : flight, window, size));
 }
 
 function pathOf(outline: Outline): string {

@@ -1,12 +1,28 @@
 import { randomUUID } from "node:crypto";
 import { type CoverClass, rgbOf } from "../../shared/model.ts";
 import { gdal } from "../gdal.ts";
-import { type Block, colourPlanes } from "../imagery/picture.ts";
-import type { Size } from "../imagery/window.ts";
+import { type Block, colourPlanes, type Picture } from "../imagery/picture.ts";
+import { copyShared, pixelCount, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
+
+const STRIP_PIXELS = 16e6;
 
 export function sizeWithin({ width, height }: Size, sidePx: number): Size {
   const scale = Math.min(1, sidePx / Math.max(width, height));
   return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
+}
+
+/** In one read, a window that overflows GDAL's cache would be decoded again for each band. */
+export async function readInStrips(picture: Picture, window: Window, size: Size): Promise<Block> {
+  const whole = wholeOf(size);
+  const [rgb, valid] = [3, 1].map((planes) => new Uint8Array(planes * pixelCount(size)));
+  const sourceRow = (y: number): number => window.y + Math.round((y * window.height) / size.height);
+  for (const strip of split(whole, size.width, Math.ceil((size.height * STRIP_PIXELS) / pixelCount(window)))) {
+    const [top, bottom] = [sourceRow(strip.y), sourceRow(strip.y + strip.height)];
+    const block = await picture.read({ ...window, y: top, height: bottom - top }, strip);
+    copyShared(block.rgb, strip, rgb, whole);
+    copyShared(block.valid, strip, valid, whole);
+  }
+  return { ...size, rgb, valid };
 }
 
 function dataUrl(
