@@ -113,7 +113,7 @@ export async function benchmark(settings: Settings, context: Context): Promise<B
     );
   }
   const runs = runsOf(settings, dataset.classes.length);
-  for (const { pretrained, design } of runs) {
+  for (const [{ pretrained, design }] of Map.groupBy(runs, ({ network }) => network).values()) {
     // Weights that do not fit a network are refused now, not when its turn comes.
     if (pretrained) await loadPretrained(pretrained, design, initialWeights(design, 0), context.signal);
   }

@@ -60,3 +60,9 @@ export function applyUpdate(
     values[i] = values[i] * kept - (stride * mean) / (Math.sqrt(square * correction) + EPSILON);
   }
 }
+
+export function sumOfSquares(values: Float32Array): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i] * values[i];
+  return total;
+}

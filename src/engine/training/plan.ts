@@ -17,13 +17,11 @@ const MOST_STEPS_UNSCORED = 2500;
 /** Settles what the recipe leaves open. `trainingPixels` is the area of the training images. */
 export function planOf(recipe: Recipe, { design, isFineTuning }: StartingPoint, trainingPixels: number): Plan {
   const { seed, schedule, patience, threshold, batch, epochs, steps } = recipe;
-  const {
-    stages,
-    frozenInFineTuning,
-    learningRate = DEFAULT_ADAM_RATE[design.size],
-  } = architectures[design.architecture];
+  const { stages, frozenInFineTuning, learningRate } = architectures[design.architecture];
   const optimiser = recipe.optimiser ?? architectures[design.architecture].optimiser ?? "adamw";
-  const usualRate = optimiser === "sgd" || optimiser === "muon" ? SGD_AND_MUON_RATE : learningRate;
+  const isAdam = optimiser === "adam" || optimiser === "adamw";
+  const usualRate = isAdam ? (learningRate ?? DEFAULT_ADAM_RATE[design.size]) : SGD_AND_MUON_RATE;
+  const isLarge = design.size === "published" && learningRate === undefined;
   const frozenStages = recipe.freeze ?? (isFineTuning ? frozenInFineTuning : 0);
   if (frozenStages > stages.length) {
     throw new InputError(`--freeze ${frozenStages}: ${design.architecture} has ${stages.length} stages. Freeze fewer.`);
@@ -49,10 +47,7 @@ export function planOf(recipe: Recipe, { design, isFineTuning }: StartingPoint, 
       batchStatistics: !isFineTuning,
     },
     learningRate: recipe.learningRate ?? usualRate * (isFineTuning ? FINE_TUNING_RATE[optimiser] : 1),
-    classifierBoost:
-      !recipe.learningRate && !isFineTuning && usualRate <= DEFAULT_ADAM_RATE.published
-        ? LARGE_NETWORK_CLASSIFIER_BOOST
-        : 1,
+    classifierBoost: !recipe.learningRate && !isFineTuning && isLarge && isAdam ? LARGE_NETWORK_CLASSIFIER_BOOST : 1,
     weightDecay: recipe.weightDecay ?? WEIGHT_DECAY[optimiser],
     budget: steps
       ? { steps, between: Math.min(MOST_STEPS_UNSCORED, Math.ceil(steps / FEWEST_VALIDATIONS)) }

@@ -8,6 +8,7 @@ import type { Parameter, Weights } from "../../networks/scope.ts";
 import { InputError, messageOf } from "../../shared/errors.ts";
 import { inputFile } from "../files/input.ts";
 import { userFolder } from "../installation.ts";
+import { sumOfSquares } from "./optimisers.ts";
 
 const ENCODER = "encoder.";
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
@@ -77,7 +78,7 @@ async function download(name: string, signal: AbortSignal): Promise<string> {
  */
 function rescaleFilters(weights: Weights, { name, shape }: Parameter): void {
   const filters = valuesOf(weights, name);
-  const length = Math.sqrt(filters.reduce((total, value) => total + value ** 2, 0) / shape[0]);
+  const length = Math.sqrt(sumOfSquares(filters) / shape[0]);
   if (length === 0) return;
   const factor = FILTER_LENGTH / length;
   for (let i = 0; i < filters.length; i++) filters[i] *= factor;

@@ -6,7 +6,7 @@ import { resultName, trainingGraph, type StepSettings, type TrainingGraph } from
 import type { Batch } from "../datasets/batches.ts";
 import type { Values } from "../segmentation/runtime.ts";
 import { isMuonMatrix, Muon } from "./muon.ts";
-import { applyUpdate, type Learner, momentsOf, type Update } from "./optimisers.ts";
+import { applyUpdate, type Learner, momentsOf, sumOfSquares, type Update } from "./optimisers.ts";
 import type { Replicas } from "./replicas.ts";
 
 /** By output name, summed over the parts of the batch. */
@@ -81,10 +81,14 @@ export class Stepper {
     if (!Number.isFinite(loss + norm)) return NaN;
 
     const clipped = { ...update, gradientScale: Math.min(1, MOST_GRADIENT_NORM / norm) / parts };
-    const matrices = update.optimiser === "muon" ? learnt.filter(isMuonMatrix) : [];
-    this.#muon ??= await Muon.open(this.#replicas, matrices);
-    await this.#muon.descend(learner, resultOf, clipped);
-    for (const { name, shape, role } of learnt.filter((parameter) => !matrices.includes(parameter))) {
+    const hasMuon = update.optimiser === "muon";
+    if (hasMuon) {
+      this.#muon ??= await Muon.open(this.#replicas, learnt.filter(isMuonMatrix));
+      await this.#muon.descend(learner, resultOf, clipped);
+    }
+    for (const parameter of learnt) {
+      if (hasMuon && isMuonMatrix(parameter)) continue;
+      const { name, shape, role } = parameter;
       // Biases and gains do not decay.
       const decay = shape.length > 1 ? update.decay : 0;
       const rate = role === "classifier" ? classifierBoost * update.rate : update.rate;
@@ -101,10 +105,4 @@ export class Stepper {
 
 function addInto(sums: Float32Array, values: Float32Array): void {
   for (let i = 0; i < sums.length; i++) sums[i] += values[i];
-}
-
-function sumOfSquares(values: Float32Array): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i] * values[i];
-  return total;
 }
