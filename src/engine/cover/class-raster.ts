@@ -17,7 +17,7 @@ export interface Provenance {
 
 export interface ClassRasterWriter extends Disposable {
   write(window: Window, classes: Uint8Array): Promise<void>;
-  /** Adds the overviews, on another core, while `meanwhile` reads the finished pixels. */
+  /** Adds the overviews, on other cores, while `meanwhile` reads the finished pixels. */
   finish(meanwhile?: (read: (window: Window) => Promise<Uint8Array>) => Promise<void>): Promise<void>;
 }
 
@@ -47,7 +47,7 @@ export function createClassRaster(
     finish: async (meanwhile) => {
       // A flush can leave the index of the blocks unwritten, and another handle would then see only nodata.
       withGdalErrors(() => dataset.close());
-      dataset = gdal.open(path, "r+", "GTiff");
+      dataset = gdal.drivers.get("GTiff").open(path, "r+", ["NUM_THREADS=ALL_CPUS"]);
       // Overviews are appended to the file, so they leave alone all that this second handle reads.
       using finished = openClassRaster(path);
       // Nearest keeps each class's share, where the mode would wipe out seedlings.
