@@ -31,6 +31,8 @@ export interface Dataset {
   readonly notes: string[];
   /** A project's test areas, which `items` leave out. */
   readonly test?: Dataset;
+  /** Where those areas lie, by the flight's id. */
+  readonly withheld?: Record<string, Window[]>;
 }
 
 /** Takes over all that was `opened` for the flight and its labels, to close it when the image is done with. */

@@ -86,7 +86,8 @@ export class Snapshot {
       name: fileStem(each.flight.name),
       open: () => this.#open(each),
     }));
-    return { path: this.#project.folder, classes: this.names, items, notes: this.notes };
+    const withheld = part === "training" ? this.testAreas : undefined;
+    return { path: this.#project.folder, classes: this.names, items, notes: this.notes, withheld };
   }
 
   async #open({ flight, tiles, read, hidden }: FlightPart): Promise<LabelledImage> {

@@ -5,15 +5,15 @@ import { intersect, pixelCount, type Window } from "../imagery/window.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import { modelPath, modelVersion } from "../projects/models.ts";
 import { readModelFile } from "../segmentation/model-file.ts";
-import { dataNamesOf } from "../training/record.ts";
+import { type Origin, originOf } from "../training/record.ts";
 
-const dataNames = new LRUCache<string, string[]>({ max: 64 });
+const origins = new LRUCache<string, Origin>({ max: 64 });
 
-function learntFrom(project: Project, model: string): boolean {
+function originIn(project: Project, model: string): Origin | undefined {
   const version = modelVersion(project, model);
-  if (version === null) return false;
-  if (!dataNames.has(version)) dataNames.set(version, dataNamesOf(readModelFile(modelPath(project, model))));
-  return dataNames.get(version)!.includes(basename(project.folder));
+  if (version === null) return undefined;
+  if (!origins.has(version)) origins.set(version, originOf(readModelFile(modelPath(project, model))));
+  return origins.get(version);
 }
 
 function isWithin(area: Window, others: Window[]): boolean {
@@ -25,14 +25,18 @@ export function flatteredModels(
   project: Project,
   lessons: Lesson[],
   flight: FlightRecord,
-  { areas, isTest }: { areas: Window[] | null; isTest: boolean },
+  areas: Window[] | null,
 ): string[] {
-  const taught = lessons.filter(
-    (lesson) => lesson.parentMayHaveTrained || !areas?.every((area) => isWithin(area, lesson.areas[flight.id] ?? [])),
-  );
-  // Those of `train` and `benchmark` keep out of the test areas, but record no other labels that they left out.
-  const trained = project.models
-    .map(({ file }) => `models/${file}`)
-    .filter((model) => !isTest && !lessons.some((lesson) => lesson.model === model) && learntFrom(project, model));
-  return [...taught.map(({ model }) => model), ...trained];
+  const keptOut = (withheld: Record<string, Window[]> = {}): boolean =>
+    areas?.every((area) => isWithin(area, withheld[flight.id] ?? [])) ?? false;
+  const flattered = lessons
+    .filter((lesson) => lesson.parentMayHaveTrained || !keptOut(lesson.areas))
+    .map(({ model }) => model);
+  // Those of `train` and `benchmark`, whose own files say what they learnt from.
+  for (const model of project.models.map(({ file }) => `models/${file}`)) {
+    const origin = lessons.some((lesson) => lesson.model === model) ? undefined : originIn(project, model);
+    const sawThem = origin?.data.some(({ name, withheld }) => name === basename(project.folder) && !keptOut(withheld));
+    if (sawThem || flattered.some((parent) => basename(parent) === origin?.from)) flattered.push(model);
+  }
+  return flattered;
 }

@@ -78,10 +78,10 @@ export async function learn(input: CommandInput<"teach.learn">, context: Context
   const { labelled_px, ...after } = await scoreOn(unseen, options.out, onCpu, closing);
   const { miou, iou } = await scoreOn(unseen, modelPath(project, parent), onCpu, closing);
   const earlier = readLabels(project, ({ lessons }) => lessons);
-  const parentMayHaveTrained = project.flights.some((flight) => {
-    const scored = { areas: areas[flight.id], isTest: snapshot.hasTestLabels };
-    return scored.areas.length > 0 && flatteredModels(project, earlier, flight, scored).includes(parent);
-  });
+  const parentMayHaveTrained = project.flights.some(
+    (flight) =>
+      areas[flight.id].length > 0 && flatteredModels(project, earlier, flight, areas[flight.id]).includes(parent),
+  );
   const lesson: Lesson = {
     model,
     parent,

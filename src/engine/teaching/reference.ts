@@ -21,7 +21,7 @@ function notesOn(models: string[], cure: string): string[] {
 /** Warns of a file of labels that covers ground which the project's models learnt from, as one imported in Teach does. */
 export async function overlapNotes(project: Project, flight: FlightRecord, read: LabelReader): Promise<string[]> {
   const lessons = readLabels(project, (labels) => labels.lessons);
-  const models = flatteredModels(project, lessons, flight, { areas: null, isTest: false });
+  const models = flatteredModels(project, lessons, flight, null);
   const [part] = models.length > 0 ? new Snapshot(project, [flight]).partsOf("training") : [];
   for (const tile of part?.tiles ?? []) {
     const window = intersect(tile, wholeOf(flight.placement)) as Window;
@@ -44,7 +44,7 @@ export function paintedLabels(project: Project, flight: FlightRecord): FlightLab
   for (const { name, areas } of choices) {
     const [part] = snapshot.partsOf(areas ? { [flight.id]: areas } : "all");
     if (!part) continue;
-    const flattered = flatteredModels(project, lessons, flight, { areas, isTest: name === choices[0].name });
+    const flattered = flatteredModels(project, lessons, flight, areas);
     const notes = notesOn(flattered, "Mark a test area in Teach, and teach again");
     const list = { source: name, names: snapshot.names, isReference: true };
     return {

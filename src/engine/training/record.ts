@@ -5,7 +5,14 @@ import type { ModelFile } from "../segmentation/model-file.ts";
 /** The key of a trained model's metadata that holds its design and where it came from. */
 export const RECORD_KEY = "orthocover";
 
-const dataSchema = z.object({ data: z.array(z.object({ name: z.string() })) });
+const windowSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+const originSchema = z.object({
+  from: z.string().nullish(),
+  data: z.array(z.object({ name: z.string(), withheld: z.record(z.string(), z.array(windowSchema)).optional() })),
+});
+
+/** The file name of the model that it started from, and the data sets that it learnt from last. */
+export type Origin = z.infer<typeof originSchema>;
 
 export function recordIn({ proto }: ModelFile): { format?: unknown } | null {
   try {
@@ -15,7 +22,6 @@ export function recordIn({ proto }: ModelFile): { format?: unknown } | null {
   }
 }
 
-/** The names of the data sets that it learnt from last. */
-export function dataNamesOf(file: ModelFile): string[] {
-  return dataSchema.safeParse(recordIn(file)).data?.data.map(({ name }) => name) ?? [];
+export function originOf(file: ModelFile): Origin {
+  return originSchema.safeParse(recordIn(file)).data ?? { data: [] };
 }

@@ -64,11 +64,12 @@ function encode(
   const { design, from } = start;
   const cascade = options.maskWith ? `, only as the second model of a cascade after ${basename(options.maskWith)}` : "";
   // A model is passed on, so it names its data without the user's folders.
-  const data = datasets.map(({ path, items }) => ({
+  const data = datasets.map(({ path, items, withheld }) => ({
     name: /^(train|test)$/.test(basename(path))
       ? `${basename(dirname(resolve(path)))}/${basename(path)}`
       : basename(resolve(path)),
     images: items.length,
+    withheld,
   }));
   return encodeTrained({
     design,

@@ -97,7 +97,7 @@ test("a model is flagged on labels that its parent trained on, or that it learnt
   await teach("test-area", { flight: "a", area: TEST_AREA });
   const second = await teach("learn", { ...brief, from: first.model });
   expect([first.parentMayHaveTrained, second.parentMayHaveTrained]).toEqual([false, true]);
-  expect(await notes()).toContain("beet-2, beet-1 may have trained on these labels");
+  expect(await notes()).toContain("beet-2, beet-1, winner may have trained on these labels");
 
   const notesOnExported = async (part) => {
     const { out } = await teach("export", { part, format: "raster", out: join(scratch(), part) });
@@ -105,6 +105,22 @@ test("a model is flagged on labels that its parent trained on, or that it learnt
   };
   expect((await notesOnExported("all")).join()).toContain("beet-2, beet-1, winner may have trained");
   expect((await notesOnExported("test")).join()).not.toContain("may have trained");
+});
+
+test("a model from `train` is clear on a test area that it kept out of, unless its parent learnt there", async () => {
+  const { project, teach } = await labelledPhotos();
+  const trainAs = async (name, from) => {
+    const out = join(scratch(), `${name}.onnx`);
+    await command("train", { ...QUICK, steps: 1, datasets: [project], out, from });
+    await command("project.add-model", { project, model: out });
+    return out;
+  };
+  const early = await trainAs("early");
+  await teach("test-area", { flight: "a", area: TEST_AREA });
+  await trainAs("late");
+  await trainAs("heir", early);
+  const { notes } = await command("project.lineup", { project, flight: "a", model: ["exg"] });
+  expect(notes).toContainEqual(expect.stringMatching(/^early, heir may have trained/));
 });
 
 test("teaching says which labels it lacks", async () => {
