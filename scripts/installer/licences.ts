@@ -12,8 +12,11 @@ const NOTICE = "{[Ll][Ii][Cc][Ee][Nn][SsCc][Ee],COPYING,COPYRIGHT,NOTICE}*";
 const PUBLISHED: Record<string, (version: string) => string[]> = {
   // gdal-async has the version of the GDAL that it holds.
   "gdal-async": (version) => [`OSGeo/gdal/v${version}/LICENSE.TXT`],
-  "onnxruntime-node": (version) =>
-    ["LICENSE", "ThirdPartyNotices.txt"].map((file) => `microsoft/onnxruntime/v${version}/${file}`),
+  "onnxruntime-node": (version) => [
+    ...["LICENSE", "ThirdPartyNotices.txt"].map((file) => `microsoft/onnxruntime/v${version}/${file}`),
+    // Of its dxcompiler.dll.
+    ...(process.platform === "win32" ? ["microsoft/DirectXShaderCompiler/HEAD/LICENSE.TXT"] : []),
+  ],
   "onnxruntime-common": (version) => [`microsoft/onnxruntime/v${version}/LICENSE`],
   "@bufbuild/protobuf": (version) => [`bufbuild/protobuf-es/v${version}/LICENSE`],
   "onnx-buf": () => ["ekzhang/jax-js/HEAD/LICENSE"],
@@ -82,7 +85,8 @@ export async function thirdPartyLicences(packages: string[], download: Download 
     "# Third-party licences",
     "Each package's source is published on npm under the name and version given here. That of gdal-async includes " +
       "GEOS (LGPL 2.1) and the files to build the binary again. This software is based in part on the work of the " +
-      "Independent JPEG Group. Electron's and Chromium's notices come with the app.",
+      "Independent JPEG Group. On Windows, DirectML.dll is Microsoft's, under the terms of its NuGet package " +
+      "Microsoft.AI.DirectML. Electron's and Chromium's notices come with the app.",
     `## Node.js - ${process.version}`,
     await published(`nodejs/node/${process.version}/LICENSE`, download),
     ...(await Promise.all([...packages, font].map((folder) => section(folder, download)))),
