@@ -56,12 +56,10 @@ export async function runCover(
   context: CoverContext,
 ): Promise<{ summary: CoverSummary; table: Table | null }> {
   const started = performance.now();
-  const sizes = requests.map(({ image }) => pixelsIn(image));
-  const model = requests.some(({ classes }) => !classes) ? await loadModel(settings.model) : undefined;
-  await using segmenter = model && (await openSegmenter(model, { ...settings, warn: context.warn }));
-  for (const [index, { classes }] of requests.entries()) if (!classes) segmenter?.expect(sizes[index]);
   const { trial, notes } = await readTrial(settings);
   if (requests.length > 1) await checkFlights(requests, trial);
+  const sizes = requests.map(({ image }) => pixelsIn(image));
+  const model = requests.some(({ classes }) => !classes) ? await loadModel(settings.model) : undefined;
   const given = [
     settings.plots,
     settings.area,
@@ -80,6 +78,8 @@ export async function runCover(
     settings.out,
     { overwrite: settings.overwrite, inputs, replaces },
     async (folder) => {
+      await using segmenter = model && (await openSegmenter(model, { ...settings, warn: context.warn }));
+      for (const [index, { classes }] of requests.entries()) if (!classes) segmenter?.expect(sizes[index]);
       const makers = new Map<string, string | null>();
       const totalPx = sizes.reduce((sum, size) => sum + size);
       let donePx = 0;

@@ -9,7 +9,8 @@ let isClosed = false;
 
 /** Starts the next job's process ahead of it: loading the engine is half of a small job's time. */
 export function prepareSpare(): void {
-  if (isClosed || spare) return;
+  if (isClosed) return;
+  if (spare?.ended) takeSpare();
   timer ??= setTimeout(() => (spare = new TaskProcess().giveWay().preload()), DELAY_MS);
 }
 

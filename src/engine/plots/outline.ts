@@ -76,7 +76,7 @@ export function geometryOf(outline: Outline): gdal.Geometry {
   head.writeUInt32LE(outline.length, head.writeUInt32LE(gdal.wkbMultiPolygon, 1));
   const parts = outline.map((rings) =>
     polygonWkb(
-      rings.map((ring) => ring.flat()),
+      rings.map((ring) => ring.flatMap(([x, y]) => [x, y])),
       IN_PLACE,
     ),
   );

@@ -4,7 +4,7 @@ import { CLASSES_OUTPUT } from "../../networks/serving.ts";
 import type { Trial } from "../../shared/device.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { gpuProviders, NO_DEVICE, type Provider, type TrialRequest } from "./runtime.ts";
-import { openTileSession } from "./stacking.ts";
+import { openTileSession } from "./tile-session.ts";
 
 const MIN_AGREEMENT = 0.999;
 

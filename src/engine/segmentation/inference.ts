@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { encodeModel } from "../../networks/onnx.ts";
 import { servedModel } from "../../networks/serving.ts";
@@ -5,7 +6,7 @@ import type { DeviceOptions } from "./device.ts";
 import type { Model } from "./model.ts";
 import { gpuFailure, isSmall, type Provider, type Session, type Values } from "./runtime.ts";
 import { openSessionPool } from "./session-pool.ts";
-import { openTileSession } from "./stacking.ts";
+import { openTileSession } from "./tile-session.ts";
 
 export interface SegmenterOptions extends DeviceOptions {
   warn?: (message: string) => void;
@@ -18,6 +19,7 @@ const MIN_POOLED_PIXELS = 20e6;
 export class Inference {
   #provider: Provider;
   #expectedPx = 0;
+  #poolsOnCpu: boolean | undefined;
   readonly #model: Model;
   readonly #options: SegmenterOptions;
   readonly #sessions = new Map<string, Promise<Session>>();
@@ -32,31 +34,32 @@ export class Inference {
     return this.#provider;
   }
 
-  get #isLong(): boolean {
-    return this.#model.path !== null && this.#expectedPx >= MIN_POOLED_PIXELS;
+  get #threads(): number {
+    return this.#options.threads ?? availableParallelism();
   }
 
   expect(pixels: number): void {
+    const { path } = this.#model;
     this.#expectedPx += pixels;
+    if (path === null || this.#threads === 1 || this.#expectedPx < MIN_POOLED_PIXELS) return;
+    this.#poolsOnCpu ??= isSmall(statSync(path).size);
     // A failure to start is raised by the first run.
-    if (this.#isLong) this.#sessionFor(false).catch(() => {});
+    this.#sessionFor(false).catch(() => {});
   }
 
   #sessionFor(withProbabilities: boolean): Promise<Session> {
-    const isLong = this.#isLong;
-    const key = [this.#provider, withProbabilities, isLong].join();
-    const session = this.#sessions.get(key) ?? this.#open(withProbabilities, isLong);
+    const isPooled = this.#provider === "cpu" && Boolean(this.#poolsOnCpu);
+    const key = [this.#provider, withProbabilities, isPooled].join();
+    const session = this.#sessions.get(key) ?? this.#open(withProbabilities, isPooled);
     this.#sessions.set(key, session);
     return session;
   }
 
-  async #open(withProbabilities: boolean, isLong: boolean): Promise<Session> {
-    const provider = this.#provider;
-    const { threads = availableParallelism() } = this.#options;
+  async #open(withProbabilities: boolean, isPooled: boolean): Promise<Session> {
     const { proto, intake, outlet } = this.#model;
-    const bytes = encodeModel(servedModel(proto, intake, outlet, withProbabilities));
-    if (provider === "cpu" && isSmall(bytes) && isLong && threads > 1) return openSessionPool(bytes, threads);
-    return openTileSession({ model: bytes, takesStacks: intake.takesStacks, threads }, provider);
+    const model = encodeModel(servedModel(proto, intake, outlet, withProbabilities));
+    if (isPooled) return openSessionPool(model, this.#threads);
+    return openTileSession({ model, takesStacks: intake.takesStacks, threads: this.#threads }, this.#provider);
   }
 
   async run(inputs: Record<string, Values>, withProbabilities: boolean): Promise<Record<string, Values>> {

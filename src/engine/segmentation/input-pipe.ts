@@ -1,4 +1,4 @@
-// A run's inputs go to a runner's standard input as they lie in memory. In a message they would be copied three times.
+// A run's inputs go down a pipe to its runner as they lie in memory. In a message they would be copied three times.
 import { readSync } from "node:fs";
 import type { Writable } from "node:stream";
 import type { Values } from "./runtime.ts";
@@ -10,7 +10,8 @@ export interface InputLabel {
   byteLength: number;
 }
 
-const STANDARD_INPUT = 0;
+/** Its descriptor. Standard input would stop blocking as soon as any library looked at it. */
+export const INPUT_PIPE = 4;
 
 /** Memory that the inputs of the last run were read into, by their names. */
 const kept = new Map<string, ArrayBuffer>();
@@ -41,7 +42,7 @@ export function readInputs(labels: InputLabel[]): Record<string, Values> {
       const memory = earlier?.byteLength === byteLength ? earlier : new ArrayBuffer(byteLength);
       kept.set(name, memory);
       for (let filled = 0; filled < byteLength;) {
-        const count = readSync(STANDARD_INPUT, new Uint8Array(memory, filled));
+        const count = readSync(INPUT_PIPE, new Uint8Array(memory, filled));
         if (count === 0) throw new Error("The inputs were cut short");
         filled += count;
       }

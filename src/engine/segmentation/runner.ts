@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from "node:child_process";
 import type { Writable } from "node:stream";
 import { siblingModule } from "../installation.ts";
 import { collectLessOften, COLLECTOR_FLAGS } from "./collector.ts";
-import { labelsOf, writeInputs } from "./input-pipe.ts";
+import { INPUT_PIPE, labelsOf, writeInputs } from "./input-pipe.ts";
 import type { Reply, Request, Usage } from "./runner-process.ts";
 import type { Provider, Values } from "./runtime.ts";
 
@@ -14,6 +14,7 @@ export class Runner implements Disposable {
   usage: Usage = { cpu: { user: 0, system: 0 }, bytes: 0 };
   readonly #child: ChildProcess;
   readonly #unanswered: PromiseWithResolvers<Reply>[] = [];
+  #end: Error | undefined;
 
   constructor(provider: Provider = "cpu") {
     collectLessOften();
@@ -21,7 +22,7 @@ export class Runner implements Disposable {
       serialization: "advanced",
       execArgv: COLLECTOR_FLAGS,
       // Graphics drivers chatter, even when there is no GPU.
-      stdio: ["pipe", "ignore", provider === "cpu" ? "inherit" : "ignore", "ipc"],
+      stdio: ["ignore", "ignore", provider === "cpu" ? "inherit" : "ignore", "ipc", "pipe"],
     });
     this.#child.on("message", (reply: Reply) => {
       if (reply.usage) this.usage = { ...reply.usage, bytes: Math.max(this.usage.bytes, reply.usage.bytes) };
@@ -30,10 +31,11 @@ export class Runner implements Disposable {
       else asked?.reject(new Error(reply.error));
     });
     // A broken pipe means that the process has ended, which is reported with its cause.
-    this.#child.stdin?.on("error", () => {});
+    this.#child.stdio[INPUT_PIPE]?.on("error", () => {});
     this.#child.on("error", (error) => this.#fail(error));
     this.#child.on("exit", (code, signal) => {
-      this.#fail(new Error(`A process that runs the network ended (${signal ?? code}), perhaps for lack of memory`));
+      this.#end = new Error(`A process that runs the network ended (${signal ?? code}), perhaps for lack of memory`);
+      this.#fail(this.#end);
     });
   }
 
@@ -51,7 +53,7 @@ export class Runner implements Disposable {
 
   async run(slot: string, inputs: Record<string, Values>): Promise<Record<string, Values<Float32Array>>> {
     const reply = this.#ask({ type: "run", slot, inputs: labelsOf(inputs) });
-    this.sent = writeInputs(this.#child.stdin as Writable, inputs);
+    this.sent = writeInputs(this.#child.stdio[INPUT_PIPE] as Writable, inputs);
     return (await reply).outputs as Record<string, Values<Float32Array>>;
   }
 
@@ -63,7 +65,7 @@ export class Runner implements Disposable {
   }
 
   #fail(error: Error): void {
-    for (const { reject } of this.#unanswered.splice(0)) reject(error);
+    for (const { reject } of this.#unanswered.splice(0)) reject(this.#end ?? error);
   }
 
   [Symbol.dispose](): void {

@@ -18,7 +18,7 @@ export interface Session {
 const ONLY_FATAL = 4;
 
 /** A larger network keeps every core or a whole GPU busy with one tile, and copies of it could fill the memory. */
-export const isSmall = (model: Uint8Array): boolean => model.length <= 10e6;
+export const isSmall = (modelBytes: number): boolean => modelBytes <= 10e6;
 
 /** ONNX Runtime is loaded on first use, and always in the main thread: it can crash when two threads load it. */
 export async function openSession(

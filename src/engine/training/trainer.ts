@@ -120,7 +120,7 @@ export async function runTraining(state: TrainingState, run: Run): Promise<Train
       stepper = await Stepper.open(run.replicas, plan.design, state.weights, { ...plan.step, batchStatistics });
     }
     const running = stepper.run(state.weights, ...next);
-    // A large message is still being written; then the next batch is cut while the replicas work.
+    // Once this batch has been sent, the next is cut while the replicas work.
     const [results] = await Promise.all([running, run.replicas.sent().then(() => (next = draw(state.steps + 1)))]);
     const loss = await stepper.learn(
       state,

@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { openFlight } from "../../../src/engine/imagery/flight.ts";
 import { chooseProvider } from "../../../src/engine/segmentation/device.ts";
 import { loadModel } from "../../../src/engine/segmentation/model.ts";
+import { Runner } from "../../../src/engine/segmentation/runner.ts";
 import { openSegmenter, Segmenter } from "../../../src/engine/segmentation/segmenter.ts";
 import { root, scratchFolders } from "../../support/files.ts";
 import { pictureOf } from "../../support/pictures.ts";
@@ -29,6 +30,20 @@ test("a GPU that fails hands over to the CPU, and the user is told once", async 
   expect(Buffer.compare(classes, await classesOn(await openSegmenter(model, { device: "cpu" })))).toBe(0);
   expect(failing.provider).toBe("cpu");
   expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining("the CPU takes over"));
+});
+
+test("a process for each core starts once much work is expected, and gives the classes of one process", async () => {
+  const model = await loadModel("vegetation");
+  const run = vi.spyOn(Runner.prototype, "run");
+  const classesExpecting = (...pixels) => {
+    const segmenter = new Segmenter(model, "cpu", { threads: 2 });
+    for (const each of pixels) segmenter.expect(each);
+    return classesOn(segmenter);
+  };
+  const alone = await classesExpecting(12e6);
+  expect(run).not.toHaveBeenCalled();
+  expect(Buffer.compare(await classesExpecting(12e6, 12e6), alone)).toBe(0);
+  expect(run).toHaveBeenCalledOnce();
 });
 
 describe.skipIf(process.platform !== "linux" || (!existsSync(SOFTWARE_GPU) && !process.env.CI))("WebGPU", () => {

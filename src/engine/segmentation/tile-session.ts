@@ -14,7 +14,7 @@ export async function openTileSession(
 ): Promise<Session> {
   const session = await openSession(model, provider, threads);
   // The other providers compile the graph again for each new size of batch.
-  return provider === "webgpu" && isSmall(model) && takesStacks ? stacking(session) : session;
+  return provider === "webgpu" && isSmall(model.length) && takesStacks ? stacking(session) : session;
 }
 
 /** Runs the tiles of one size that wait at the same time as one batch. Alone, a tile leaves most of a GPU idle. */

@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { loadModel } from "../../../src/engine/segmentation/model.ts";
 import { probePicture } from "../../../src/engine/segmentation/probe.ts";
 import { openSession } from "../../../src/engine/segmentation/runtime.ts";
-import { stacking } from "../../../src/engine/segmentation/stacking.ts";
+import { stacking } from "../../../src/engine/segmentation/tile-session.ts";
 import { encodeModel } from "../../../src/networks/onnx.ts";
 import { CLASSES_OUTPUT, PROBABILITIES_OUTPUT, RGB_INPUT, servedModel } from "../../../src/networks/serving.ts";
 
