@@ -8,7 +8,7 @@ import { thirdPartyLicences } from "../../scripts/installer/licences.ts";
 import { manifestOf, runtimePackages } from "../../scripts/installer/packages.ts";
 import { settings } from "../../scripts/installer/settings.ts";
 import { gdal } from "../../src/engine/gdal.ts";
-import { home, orthocover } from "../support/cli.ts";
+import { home } from "../support/cli.ts";
 import { root, scratchFolders } from "../support/files.ts";
 
 const scratch = scratchFolders();
@@ -38,14 +38,16 @@ describe("the engine's folder, moved away from the project", () => {
     return execFileSync(join(engine, "node"), args, { cwd: engine, env, encoding: "utf8" });
   }
 
-  test("measures the sample with its own Node and model, as the source does", async () => {
+  test("measures the sample with its own Node and model, as the source does", () => {
     const [shipped, source] = [join(scratch(), "out"), join(scratch(), "out")];
     const job = (from) => {
       const sample = join(from, "resources/sample");
       return ["cover", join(sample, "flight.tif"), "--plots", join(sample, "plots.gpkg"), "--device", "cpu", "--out"];
     };
     node("dist/cli/orthocover.js", ...job(engine), shipped);
-    await orthocover(...job(root), source);
+    execFileSync(process.execPath, [join(root, "src/cli/orthocover.ts"), ...job(root), source], {
+      env: { ...process.env, ORTHOCOVER_HOME: home },
+    });
     const [table, expected] = [shipped, source].map((folder) => readFileSync(join(folder, "plots.csv"), "utf8"));
     expect(table.trim().split("\n")).toHaveLength(1 + 48);
     expect(table).toBe(expected);
