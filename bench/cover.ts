@@ -61,12 +61,15 @@ for (const scene of ["seedlings", "canopy"] as const) {
   );
 
   if (!process.argv.includes("--large")) continue;
-  const large = await cover(
-    await flightOf(scene, LARGE_SIDE_PX),
-    "--plots",
-    await plotsOf(LARGE_SIDE_PX, 1),
-    "--model",
-    "canopeo",
+  const [large, largePlots] = [await flightOf(scene, LARGE_SIDE_PX), await plotsOf(LARGE_SIDE_PX, 1)];
+  const largeRule = await cover(large, "--plots", largePlots, "--model", "canopeo");
+  report(`${scene}, canopeo, 1,000 Mpx`, largeRule, { "100 Mpx": rule.seconds });
+  if (scene !== "seedlings") continue;
+  const largeWhole = await cover(large, "--plots", largePlots);
+  report(`${scene}, vegetation, 1,000 Mpx`, largeWhole, { "100 Mpx": whole.seconds });
+  report(
+    `${scene}, vegetation --only-plots on a tenth, 1,000 Mpx`,
+    await cover(large, "--plots", await plotsOf(LARGE_SIDE_PX, 0.1), "--only-plots"),
+    { "the whole": largeWhole.seconds },
   );
-  report(`${scene}, canopeo, 1,000 Mpx`, large, { "100 Mpx": rule.seconds });
 }

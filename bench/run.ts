@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { data, folder } from "./inputs.ts";
+import { folder } from "./inputs.ts";
 
 mkdirSync(folder, { recursive: true });
 const scratch = mkdtempSync(join(folder, "season-"));
@@ -11,7 +11,7 @@ const benches: Record<string, string[]> = {
   cover: size,
   map: size,
   features: [],
-  score: [data("")],
+  score: size,
   traits: [],
   plots: [],
   season: [scratch],
