@@ -9,8 +9,10 @@ import { listenToEngine } from "./api/events.ts";
 import { queryClient } from "./api/queries.ts";
 import { doMenuAction, openPath } from "./app/actions.ts";
 import { App } from "./app/App.tsx";
+import { keepFocus } from "./app/focus.ts";
 
 listenToEngine();
+keepFocus();
 window.desktop?.onMenu(doMenuAction);
 
 const linked = new URLSearchParams(location.search).get("project");

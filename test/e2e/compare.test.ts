@@ -165,7 +165,7 @@ describe.skipIf(noBrowser)("the Compare tab", { timeout: 300_000 }, () => {
     expect(await page.locator(".map").count()).toBe(3);
   });
 
-  test("asks what lies outside drawn labels, and leaves it out when told to", async () => {
+  test("asks what lies outside drawn labels, and what a mask's white is, and leaves each out when told to", async () => {
     const folder = scratch();
     const { page } = await openApp(writeFlight(join(folder, "june.tif"), { leafAt: (x) => x < 100 }));
     await compare(page, ["canopeo", "hue"]);
@@ -176,6 +176,16 @@ describe.skipIf(noBrowser)("the Compare tab", { timeout: 300_000 }, () => {
     const matrix = page.getByRole("table", { name: "Confusion matrix of hue" });
     await matrix.waitFor();
     expect(await matrix.getByRole("cell").allTextContents()).toEqual(["0", "0", "1,000", "4,000"]);
+
+    await click(page, "More for the labels");
+    await page.getByRole("menuitem", { name: "Choose other labels…" }).click();
+    await pickFile(
+      page,
+      writeLabelRaster(join(folder, "white.tif"), undefined, (x) => (x < 120 ? 255 : 0)),
+    );
+    await page.getByLabel("White is").selectOption("unlabelled");
+    await click(page, "Continue");
+    await page.getByText("255 is left out").waitFor();
   });
 
   test("checks a map by keyboard, without its mask, and keeps each answer", async () => {

@@ -19,9 +19,14 @@ describe.skipIf(noBrowser)("traits in the window", () => {
     await pickFile(page, plots);
     await page.getByLabel("Plant count and size").click();
     await page.getByRole("checkbox", { name: "Plant count and size", checked: true }).waitFor();
-    await click(page, "Measure cover");
+    await page.keyboard.press("Tab");
+    await page.getByRole("button", { name: "Measure cover" }).press("Enter");
     await column("Plant density");
-    await page.getByRole("button", { name: "Dismiss" }).click();
+    // The button has gone, and the keyboard has kept its place.
+    await page.locator(".action:focus").waitFor();
+    await page.getByRole("button", { name: "Dismiss" }).waitFor();
+    await page.keyboard.press("Escape");
+    await page.getByRole("button", { name: "Dismiss" }).waitFor({ state: "detached" });
 
     await page.getByLabel("Canopy height").click();
     await page.getByLabel(/Surface model of/).fill(image);

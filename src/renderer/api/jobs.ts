@@ -9,9 +9,9 @@ export function isActive(job: Job): boolean {
   return job.state === "running" || job.state === "stopping";
 }
 
-/** What a job is doing, less the loss that teaching reports for the command line. */
-export function stageOf({ command, progress: { label } }: Job): string {
-  return command === "teach.learn" ? label.split(":")[0] : label;
+/** What a job is doing, less the loss that training reports for the command line. */
+export function stageOf({ progress: { label } }: Job): string {
+  return label.split(": loss ")[0];
 }
 
 /** The job of this command that is under way in a project, if any. */

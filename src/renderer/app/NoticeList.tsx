@@ -1,5 +1,5 @@
 import { LoaderCircle, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useConnection } from "../api/events.ts";
 import { Button, IconButton } from "../widgets/Button.tsx";
 import { Callout } from "../widgets/Callout.tsx";
@@ -8,6 +8,14 @@ import { dismiss, useNotices } from "./notices.ts";
 export function NoticeList(): ReactNode {
   const { notices, busyWith } = useNotices();
   const { lost } = useConnection();
+  useEffect(() => {
+    // Last in line: a dialog, a menu or a drawing tool has the first claim on the key.
+    const listener = ({ key, defaultPrevented, repeat }: KeyboardEvent): void => {
+      if (key === "Escape" && !defaultPrevented && !repeat && notices.length > 0) dismiss(notices.at(-1)!);
+    };
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, [notices]);
   return (
     <section className="notices" aria-label="Messages" aria-live="polite">
       {lost && (
@@ -22,7 +30,7 @@ export function NoticeList(): ReactNode {
         <Callout
           key={notice.message}
           tone={notice.tone}
-          corner={<IconButton label="Dismiss" icon={X} onClick={() => dismiss(notice)} />}
+          corner={<IconButton label="Dismiss" title="Dismiss (Esc)" icon={X} onClick={() => dismiss(notice)} />}
         >
           {notice.message}
           {notice.action && <Button onClick={notice.action.run}>{notice.action.label}</Button>}

@@ -4,6 +4,7 @@ import { applyAffine, pixelFromMap, type Placement } from "../../shared/frame.ts
 import { isActive, stageOf, useJobs } from "../api/jobs.ts";
 import { useResult } from "../cover/result.ts";
 import { formatLength } from "../format.ts";
+import { useAlbum } from "../gallery/albums.ts";
 import { usePointer } from "../map/camera.ts";
 import { useFlight, useSession } from "./session.ts";
 
@@ -31,7 +32,10 @@ function Position({ placement }: { placement: Placement }): ReactNode {
 }
 
 export function StatusBar(): ReactNode {
-  const placement = useFlight()?.placement;
+  const flight = useFlight();
+  const album = useAlbum();
+  const tab = useSession((session) => session.tab);
+  const placement = album && tab === "Cover" ? undefined : flight?.placement;
   const job = useJobs((jobs) => Object.values(jobs).find(isActive));
   const chosenDevice = useSession((session) => session.device);
   const device = useResult().details?.device ?? chosenDevice;

@@ -30,20 +30,22 @@ function StandingsDialog({ standings, close }: { standings: Standings; close: ()
     <Modal
       title="The best network for your labels"
       submitLabel={`Use ${networks[0].network}`}
+      cancelLabel="Close"
       wide
       onSubmit={() => adopt(networks[0])}
       onCancel={close}
     >
-      <div className="standings scroll">
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it opens unasked, and a key pressed just then must not choose a model */}
+      <section className="standings scroll" aria-label="Results" tabIndex={0}>
         <Figures
           label="Ranking"
           nameColumns={2}
           columns={[
             "Network",
             ["Verdict", "A paired test against the best, on the labels that were set aside"],
-            ["mIoU", "Overlap with your labels, from 0 to 1, averaged over the classes"],
+            ["Match (mIoU)", "Overlap with your labels, from 0 to 1: the mean of the classes beside it"],
             ...classes.map(capitalised),
-            ["ms", "Milliseconds for 512 × 512 pixels"],
+            ["Time (ms)", "Milliseconds for 512 × 512 pixels"],
             "Use",
           ]}
           rows={networks.map((row, place) => [
@@ -62,11 +64,12 @@ function StandingsDialog({ standings, close }: { standings: Standings; close: ()
             </Button>,
           ])}
         />
-      </div>
+      </section>
       <p className="muted small">
-        “Cannot tell” means that your labels are too few to separate it from the best: then take the faster. These all
-        began from nothing, so set the winner against a taught model in Compare. Tables, learning curves and models are
-        in {folder}
+        {networks.some((row, place) => verdictOf(row, place) === "Cannot tell") &&
+          "“Cannot tell” means that your labels are too few to separate it from the best: then take the faster. "}
+        These all began from nothing, so set the winner against a taught model in Compare. Tables, learning curves and
+        models are in {folder}
       </p>
       {notes.length > 0 && <Callout tone="warning">{notes.join(" ")}</Callout>}
     </Modal>

@@ -15,6 +15,7 @@ import { showMatchDialog } from "./MatchDialog.tsx";
 import { useCompare } from "./state.ts";
 import type { Subject } from "./subject.ts";
 import { askAboutUndrawn } from "./UndrawnDialog.tsx";
+import { askAboutWhite, isWhiteInDoubt } from "./WhiteDialog.tsx";
 
 export function chooseLabels({ input }: Subject): void {
   const { project, flight } = input;
@@ -23,8 +24,9 @@ export function chooseLabels({ input }: Subject): void {
     const saved =
       labels && (await whileBusy("Reading the labels…", runAsking("project.set-labels", { project, flight, labels })));
     if (!saved) return;
-    // Scores would rest on a guess without this answer.
-    const isSettled = !saved.isDrawn || (await askAboutUndrawn({ project, flight, ...saved.settings }));
+    // Scores would rest on a guess without these answers.
+    const ask = saved.isDrawn ? askAboutUndrawn : isWhiteInDoubt(saved) && askAboutWhite;
+    const isSettled = !ask || (await ask({ project, flight, ...saved.settings }));
     if (isSettled) useCompare.setState({ show: "confusion" });
     else await run("project.set-labels", { project, flight, labels: "" });
     refreshQueries();

@@ -67,6 +67,12 @@ export function MapSection({ subject }: { subject: Subject }): ReactNode {
       {map?.show === "confidence" && subject.models.some((name) => modelNamed(name, models).kind === "rule") && (
         <small className="muted">A colour rule is always sure, right or wrong.</small>
       )}
+      {map?.show === "heatmap" && (
+        <small className="muted">How strongly the network responds to this class at each place.</small>
+      )}
+      {map?.show === "signed-residual" && (
+        <small className="muted">The deeper the colour, the surer the model was of its mistake.</small>
+      )}
       {map?.show === "residual" && (
         <Slider
           label="Above"

@@ -6,7 +6,7 @@ import { pickPath } from "../dialogs/FilePicker.tsx";
 import { showDialog } from "../dialogs/host.tsx";
 import { Modal, textOf } from "../dialogs/Modal.tsx";
 
-type Labels = ReferenceSettings & { project: string; flight: string };
+export type Labels = ReferenceSettings & { project: string; flight: string };
 
 const choices = [
   ["background", "Soil: every plant of the flight is drawn"],

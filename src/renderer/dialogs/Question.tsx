@@ -27,7 +27,12 @@ const wordings: Record<string, Wording> = {
   },
   layer: { title: "Which layer holds the plots?", label: "Layer", advice: "" },
   field: { title: "Which column holds the class?", label: "Column", advice: "" },
-  scale: { title: "Which value is white?", label: "Full brightness", advice: "" },
+  scale: {
+    title: "Which value is white?",
+    label: "Full brightness",
+    advice:
+      "Give the value that a white surface would have. If you do not know it, start somewhat above that number, and correct it in Flight settings if the photo looks too dark or too pale.",
+  },
   key: { title: "Which column names the plots?", label: "Column" },
   crs: crsWording,
   plotsCrs: crsWording,

@@ -8,12 +8,14 @@ import { mapBounds, MAX_TILE_ZOOM, nativeZoom } from "../../shared/frame.ts";
 import type { FlightView } from "../../shared/project.ts";
 import { useProject } from "../app/session.ts";
 import { EmptyState } from "../widgets/panels.tsx";
-import { shareCamera, showFlight, usePointer } from "./camera.ts";
+import { ARROWS, shareCamera, showFlight, usePointer } from "./camera.ts";
 import { MapContext, slots } from "./context.ts";
 import { MapControls } from "./MapControls.tsx";
 import { RasterLayer } from "./RasterLayer.tsx";
 
 setWorkerUrl(workerUrl);
+
+const SMALL_STEP_PX = 8;
 
 function createMap(container: HTMLElement, label: string): MapLibreMap {
   const map = new MapLibreMap({
@@ -31,6 +33,12 @@ function createMap(container: HTMLElement, label: string): MapLibreMap {
     fadeDuration: 0,
   });
   map.keyboard.disableRotation();
+  // MapLibre's own step, 100 pixels, is too long to bring a leaf or a corner under the cross.
+  map.getCanvas().addEventListener("keydown", ({ key, shiftKey }) => {
+    if (!shiftKey || !(key in ARROWS)) return;
+    const [east, north] = ARROWS[key];
+    map.panBy([east * SMALL_STEP_PX, -north * SMALL_STEP_PX], { duration: 0 });
+  });
   map.touchZoomRotate.disableRotation();
   map.on("mousemove", ({ lngLat }) => usePointer.setState({ position: lngLat.toArray() }));
   map.on("mouseout", () => usePointer.setState({ position: null }));

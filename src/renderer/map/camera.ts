@@ -16,6 +16,14 @@ export function boundsAround(corners: number[][]): Bounds {
   );
 }
 
+/** East and north. */
+export const ARROWS: Record<string, Point> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+
 /** Where the pointer is, over any map. */
 export const usePointer = create<{ position: Point | null }>(() => ({ position: null }));
 

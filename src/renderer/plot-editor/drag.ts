@@ -1,5 +1,6 @@
 import type { MapLibreMap } from "maplibre-gl";
 import type { Point } from "../../shared/frame.ts";
+import { ARROWS } from "../map/camera.ts";
 import type { MapPlane } from "./map-plane.ts";
 import { commit, type Edit, preview } from "./state.ts";
 
@@ -40,8 +41,6 @@ export function drag(
   window.addEventListener("pointercancel", giveUp, options);
   window.addEventListener("keydown", ({ key }) => key === "Escape" && giveUp(), options);
 }
-
-const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /** An arrow key is 2 cm, or with Shift 20 cm. */
 export function nudgeOf({ key, shiftKey }: Pick<KeyboardEvent, "key" | "shiftKey">): Point | undefined {

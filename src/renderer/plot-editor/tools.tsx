@@ -19,6 +19,14 @@ function Hint({ children }: { children: ReactNode }): ReactNode {
   return <output className="map-card padded bottom-centre editor-hint">{children}</output>;
 }
 
+function KeyHint(): ReactNode {
+  return (
+    <small className="map-card padded top-left key-hint">
+      Arrows move the map, with Shift in small steps. Space places a corner at the cross.
+    </small>
+  );
+}
+
 /** Arrow keys belong to a focused widget or handle before they belong to the selection. */
 function hasOwnArrows({ target }: KeyboardEvent): boolean {
   return (target as Element).closest(".handle, .segmented, [role=tablist]") !== null;
@@ -106,6 +114,7 @@ export function GridTool(): ReactNode {
       {(placed, pointer) => (
         <>
           <GridPreview corners={pointer ? [...placed, pointer] : placed} />
+          <KeyHint />
           <Hint>
             <strong>{placed.length + 1} of 4</strong> {cornerHints[placed.length]}
           </Hint>
@@ -132,7 +141,10 @@ export function OutlineTool({ kind }: { kind: keyof typeof outlineHints }): Reac
   return (
     <RingDrawing colour={colour} onDone={onDone} onCancel={() => chooseTool("select")}>
       {({ length }) => (
-        <Hint>{length < 3 ? outlineHints[kind] : "Click the first corner, or press Enter, to finish."}</Hint>
+        <>
+          <KeyHint />
+          <Hint>{length < 3 ? outlineHints[kind] : "Click the first corner, or press Enter, to finish."}</Hint>
+        </>
       )}
     </RingDrawing>
   );

@@ -1,7 +1,8 @@
 import "./report.css";
 import { ChartSpline, FileText, SprayCan } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useLayoutEffect } from "react";
 import { useProject } from "../app/session.ts";
+import { forgetCamera, keepPlace } from "../map/camera.ts";
 import { SeasonPane } from "../season/SeasonPane.tsx";
 import { SprayPane } from "../spraying/SprayPane.tsx";
 import { Segmented } from "../widgets/fields.tsx";
@@ -14,6 +15,12 @@ export function ReportTab(): ReactNode {
   const { flights, albums } = useProject();
   const view = useReport((state) => state.view) ?? (flights.length + albums.length > 1 ? "season" : "report");
   const Pane = panes[view];
+  // These maps are of the whole field, however closely another tab was looking.
+  useLayoutEffect(() => {
+    const goBack = keepPlace();
+    forgetCamera();
+    return goBack;
+  }, []);
   return (
     <div className="tab-views report-tab">
       <div className="view-bar">

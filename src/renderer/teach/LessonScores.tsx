@@ -10,7 +10,6 @@ export function LessonScores({ lesson }: { lesson: Lesson }): ReactNode {
   const { model, parent, classes, before, after, tooFew, scoredOn, parentMayHaveTrained } = lesson;
   return (
     <>
-      {" "}
       <div>
         <strong>{modelTitle(model)}</strong> <span className="muted">from {modelTitle(parent)}</span>
       </div>

@@ -110,8 +110,9 @@ export function Toolbar({ classCount }: { classCount: number }): ReactNode {
       </div>
       {tool !== "move" && (
         <small className="map-card padded key-hint">
-          Arrows move the map. Space uses the tool{" "}
+          Arrows move the map, with Shift in small steps. Space uses the tool{" "}
           {tool === "accept" || tool === "test" ? "on the whole view" : "at the cross"}.
+          {tool === "polygon" && " Enter closes it."}
         </small>
       )}
     </>

@@ -9,34 +9,54 @@ interface FiguresProps {
   rows: ReactNode[][];
 }
 
+/** What the headings mean, for those who cannot rest a pointer on them. */
+function Meanings({ columns }: Pick<FiguresProps, "columns">): ReactNode {
+  const explained = columns.filter((column) => typeof column !== "string");
+  return (
+    explained.length > 0 && (
+      <details className="advanced">
+        <summary>What the headings mean</summary>
+        {explained.map(([title, meaning]) => (
+          <p key={title} className="small">
+            <strong>{title}</strong>: {meaning}.
+          </p>
+        ))}
+      </details>
+    )
+  );
+}
+
 /** A small table, to be read whole. */
 export function Figures({ label, columns, nameColumns = 1, rows }: FiguresProps): ReactNode {
   return (
-    <table className="figures" aria-label={label}>
-      <thead>
-        <tr>
-          {columns.map((column, index) => (
-            <th key={index} scope="col" className={index < nameColumns ? "name" : undefined}>
-              {typeof column === "string" ? column : <abbr title={column[1]}>{column[0]}</abbr>}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((cells, row) => (
-          <tr key={row}>
-            {cells.map((cell, index) =>
-              index < nameColumns ? (
-                <th key={index} scope="row" className="name">
-                  {cell}
-                </th>
-              ) : (
-                <td key={index}>{cell}</td>
-              ),
-            )}
+    <>
+      <table className="figures" aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map((column, index) => (
+              <th key={index} scope="col" className={index < nameColumns ? "name" : undefined}>
+                {typeof column === "string" ? column : <abbr title={column[1]}>{column[0]}</abbr>}
+              </th>
+            ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {rows.map((cells, row) => (
+            <tr key={row}>
+              {cells.map((cell, index) =>
+                index < nameColumns ? (
+                  <th key={index} scope="row" className="name">
+                    {cell}
+                  </th>
+                ) : (
+                  <td key={index}>{cell}</td>
+                ),
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <Meanings columns={columns} />
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import { ToggleGroup } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 
 interface Control<Value> {
   label: string;
@@ -75,6 +75,10 @@ export function Slider(props: Control<number> & Range & { format?: (value: numbe
 
 /** Reports its number on Enter or on leaving it, and only a valid one. */
 export function NumberField({ label, value, onChange, min, max, step }: Control<number> & Range): ReactNode {
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    field.current!.value = String(value);
+  }, [value]);
   const commit = (input: HTMLInputElement): void => {
     if (!input.checkValidity()) input.value = String(value);
     else if (input.valueAsNumber !== value) onChange(input.valueAsNumber);
@@ -82,7 +86,7 @@ export function NumberField({ label, value, onChange, min, max, step }: Control<
   return (
     <Field label={label} inline>
       <input
-        key={value}
+        ref={field}
         type="number"
         required
         {...{ min, max, step: step ?? "any", defaultValue: value }}

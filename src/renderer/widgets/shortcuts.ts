@@ -1,12 +1,12 @@
 import { useKeys } from "../editing/keys.ts";
 
-/** Tabs keep the arrows for someone who came by keyboard, but not after a click, which only left the focus there. */
+/** Tabs and maps keep the arrows for someone who came by keyboard, but not after a click, which only left the focus there. */
 let isClicking = false;
 addEventListener("pointerdown", () => (isClicking = true), true);
 addEventListener("keydown", ({ key }) => (isClicking &&= key !== "Tab"), true);
 
 const takesArrows = (target: Element): boolean =>
-  target.matches(isClicking ? "[role=slider]" : "[role=slider], [role=radio], [role=tab]");
+  target.matches(isClicking ? "[role=slider]" : "[role=slider], [role=radio], [role=tab], canvas");
 
 /** Commands of one key, by `event.key` in lower case. */
 export function useShortcuts(actions: Record<string, (() => void) | undefined>): void {
