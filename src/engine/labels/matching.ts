@@ -17,6 +17,8 @@ export interface ClassList {
   isModel?: boolean;
   /** Drawn labels have an order, but no numbers of their own. */
   isDrawn?: boolean;
+  /** A black-and-white mask, whose white is all the plants. */
+  isBinary?: boolean;
 }
 
 export interface Matching {
@@ -91,15 +93,17 @@ function namings(lists: ClassList[], rules: Rule[], notes: string[]): Naming[] {
   const all = lists.map((list) => {
     const { values = [] } = list;
     if (list.names) return renamed(list)!;
+    const isPlants = list.isBinary && lent && lent.length > 2 && isBackground(lent[0] ?? "");
+    const borrowed = isPlants ? [lent[0], "vegetation"] : lent;
     const goesByOrder = named?.isDrawn && values[0] === 0 && values.length === lent?.length;
     const naming = Array.from({ length: Math.max(largest + 1, lent?.length ?? 0) }, (_, value) => {
       const rule = ruleFor(list, String(value));
       if (rule) return rule.to;
-      if (!lent) return String(value);
-      const name = lent[goesByOrder ? values.indexOf(value) : value];
-      const isMissing = list.isModel && !rules.length && values.length < lent.length;
+      if (!borrowed) return String(value);
+      const name = borrowed[goesByOrder ? values.indexOf(value) : value];
+      const isMissing = list.isModel && !rules.length && values.length < borrowed.length;
       if (isMissing || (name === undefined && values.includes(value))) {
-        throw mismatch(lists, [String(values.at(-1))], named.names!.slice(-1));
+        throw mismatch(lists, [String(values.at(-1))], named!.names!.slice(-1));
       }
       return name ?? null;
     });

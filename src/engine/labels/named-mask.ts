@@ -31,7 +31,7 @@ export async function settleWhite(
   if (white === "unlabelled")
     return [`${mask.path} holds only 0 and 255, and 255 is left out. If it is a class, add --white class.`];
   mask.whiteIsClass = true;
-  if (list.values) list.values = [0, 1];
+  if (list.values) Object.assign(list, { values: [0, 1], isBinary: true });
   return [
     `${mask.path} holds only 0 and 255, so 255 is read as a class. If it means no label, add --white unlabelled.`,
   ];

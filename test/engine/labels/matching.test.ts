@@ -41,3 +41,15 @@ test.each([
 test("the message's example is one that works", () => {
   expect(() => match("soil,vegetation", "other,tea")).toThrow('--map "other=soil" --map "tea=vegetation"');
 });
+
+test("a black-and-white mask's white is all the plants, unless a rule names it", () => {
+  const white = { ...listOf([0, 1], true), isBinary: true };
+  const matched = (model, map) => {
+    const { names, lookups } = matchClasses([listOf(model), white], map);
+    return [names.join(), ...lookups.map((lookup) => lookup.subarray(0, 3).join())];
+  };
+  expect(matched("soil,crop,weed")).toEqual(["soil,vegetation", "0,1,1", "0,1,255"]);
+  expect(matched("soil,crop,weed", ["reference:1=weed"])).toEqual(["soil,crop,weed", "0,1,2", "0,2,255"]);
+  expect(matched("other,tea")).toEqual(["other,tea", "0,1,255", "0,1,255"]);
+  expect(() => matched("soil,crop,road")).toThrow("--map");
+});
