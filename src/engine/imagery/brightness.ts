@@ -30,7 +30,7 @@ export function findBrightness(path: string, sample: BrightnessSample): Brightne
   // Resampled floats overshoot at glints.
   const scale = SCALES.find((candidate) => top <= candidate * (sample.isFloat ? 2 : 1)) ?? sample.givenScale;
   if (!scale)
-    throw new NeedsAnswer(`${path}: its values reach ${top}. Give the value that is white with --scale.`, {
+    throw new NeedsAnswer(`${path}: its values reach ${Math.round(top)}. Give the value that is white with --scale.`, {
       option: "scale",
     });
   const isReflectance = sample.isMultispectral && scale !== 255 && (scale === 4095 || median < scale / 4);

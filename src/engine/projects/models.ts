@@ -5,7 +5,7 @@ import { LRUCache } from "lru-cache";
 import { InputError } from "../../shared/errors.ts";
 import type { ModelInfo } from "../../shared/model.ts";
 import { writeResultFile } from "../files/result.ts";
-import { listModels, readModelFile } from "../segmentation/model-file.ts";
+import { listModels, type ModelFile, readModelFile } from "../segmentation/model-file.ts";
 import type { Model } from "../segmentation/model.ts";
 import { stampOf } from "../files/fingerprint.ts";
 import type { Project } from "./format.ts";
@@ -28,19 +28,29 @@ export function modelPath({ folder }: Project, name: string): string {
   return name.startsWith(PREFIX) ? join(folder, name) : name;
 }
 
-const versions = new LRUCache<string, string>({ max: 64 });
+type ModelFacts = Pick<ModelFile, "path" | "sha256" | "metadata">;
 
-/** Changes when the model's file does. Null when the model is gone. */
-export function modelVersion(project: Project, name: string): string | null {
-  const path = modelPath(project, name);
-  const key = `${path} ${stampOf([path, path.replace(/@[^@]*$/, "")])}`;
+const facts = new LRUCache<string, ModelFacts>({ max: 64 });
+
+/** Null when the model is gone. */
+export function modelFacts(project: Project, name: string): ModelFacts | null {
+  const given = modelPath(project, name);
+  const key = `${given} ${stampOf([given, given.replace(/@[^@]*$/, "")])}`;
   try {
-    if (!versions.has(key)) versions.set(key, readModelFile(path).sha256);
-    return versions.get(key) as string;
+    if (!facts.has(key)) {
+      const { path, sha256, metadata } = readModelFile(given);
+      facts.set(key, { path, sha256, metadata });
+    }
+    return facts.get(key) as ModelFacts;
   } catch (error) {
     if (error instanceof InputError) return null;
     throw error;
   }
+}
+
+/** Changes when the model's file does. Null when the model is gone. */
+export function modelVersion(project: Project, name: string): string | null {
+  return modelFacts(project, name)?.sha256 ?? null;
 }
 
 /** Copies a loaded model into the project, under a name that replaces no other, and gives that name. */

@@ -2,11 +2,12 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../shared/errors.ts";
 import type { ResultDetails, ResultView } from "../../shared/project.ts";
+import { rangeNotes } from "../segmentation/pixel-range.ts";
 import { traitsVersion } from "../traits/in-project.ts";
 import { versionOf } from "../files/fingerprint.ts";
 import { flightNamed } from "./flights.ts";
 import type { FlightRecord, Project, ResultRecord } from "./format.ts";
-import { modelVersion } from "./models.ts";
+import { modelFacts, modelVersion } from "./models.ts";
 import { entryFolder } from "./store.ts";
 
 export const DETAILS_FILE = "details.json";
@@ -32,6 +33,13 @@ export function staleness(project: Project, result: ResultRecord): ResultView["s
   if (result.traitsVersion !== traitsVersion(project, flightNamed(project, result.flight), result.classes))
     return "plots";
   return result.plotsVersion === plotsVersion(project, result.flight) ? null : "plots";
+}
+
+/** From the model's file, since a result that was only counted again did not load it. */
+export function rangeNotesOn(project: Project, result: ResultRecord): string[] {
+  const model = modelFacts(project, result.model);
+  const { gsdCm } = flightNamed(project, result.flight).placement;
+  return model?.sha256 === result.modelVersion ? rangeNotes(model, gsdCm) : [];
 }
 
 export function resultView(project: Project, result: ResultRecord): ResultView {
@@ -61,5 +69,6 @@ export async function resultDetails(project: Project, result: ResultRecord): Pro
   const { name } = flightNamed(project, result.flight);
   const table = result.plotsVersion === plotsVersion(project, result.flight) ? saved.table : null;
   for (const row of table?.rows ?? []) row[0] = name;
-  return { ...resultView(project, result), ...saved, flight: { ...saved.flight, name }, table };
+  const notes = [...new Set([...saved.flight.notes, ...rangeNotesOn(project, result)])];
+  return { ...resultView(project, result), ...saved, flight: { ...saved.flight, name, notes }, table };
 }

@@ -10,6 +10,7 @@ import type { FlightRecord, Project, ResultRecord } from "../projects/format.ts"
 import { modelPath, modelVersion } from "../projects/models.ts";
 import { entryFolder } from "../projects/store.ts";
 import { type ModelFile, readModelFile } from "../segmentation/model-file.ts";
+import { rangeVerdict } from "../segmentation/pixel-range.ts";
 import { MAY_HAVE_TRAINED } from "../teaching/reference.ts";
 
 export interface Evidence extends Assurance {
@@ -17,8 +18,6 @@ export interface Evidence extends Assurance {
   points: FlightCheck | null;
   scores: Scores | null;
 }
-
-export const centimetres = (cm: number): string => `${Number(cm.toPrecision(3))} cm`;
 
 /** Null once the model's file is gone or has changed. */
 export function modelFileOf(project: Project, result: Pick<ResultRecord, "model" | "modelVersion">): ModelFile | null {
@@ -43,24 +42,6 @@ function scoresOf(project: Project, flight: FlightRecord, result: ResultRecord):
     if (scores?.model_sha256 === result.modelVersion) return scores;
   }
   return null;
-}
-
-export function rangeVerdict(model: ModelFile | null, gsdCm: number | null): Pick<Assurance, "inRange" | "range"> {
-  if (gsdCm === null)
-    return { inRange: null, range: "The pixel size is unknown, so it may lie outside the model's range." };
-  const { gsd_range_cm: stated, resolution } = model?.metadata ?? {};
-  // Finer pixels are resampled to a model's resolution, but coarser ones gain no detail by it.
-  const [finest, coarsest] = resolution ? [0, stated?.[1] ?? 1.25 * resolution] : (stated ?? []);
-  if (finest === undefined || coarsest === undefined) {
-    const what = model?.path === null ? "A colour rule has" : "The model states";
-    return { inRange: null, range: `${what} no range of pixel sizes; this flight's is ${centimetres(gsdCm)}.` };
-  }
-  const inRange = gsdCm >= finest && gsdCm <= coarsest;
-  const limits = `${finest > 0 ? centimetres(finest) : "up"} to ${centimetres(coarsest)}`;
-  return {
-    inRange,
-    range: `The pixel size, ${centimetres(gsdCm)}, is ${inRange ? "within" : "outside"} the model's range (${limits}).`,
-  };
 }
 
 export function evidenceOf(project: Project, flight: FlightRecord, result: ResultRecord): Evidence {

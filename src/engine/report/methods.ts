@@ -1,6 +1,6 @@
 import { ALL_PLANTS, datedVisits } from "../../shared/season/season.ts";
 import { version } from "../installation.ts";
-import { centimetres } from "./assurance.ts";
+import { centimetres } from "../segmentation/pixel-range.ts";
 import type { Subject } from "./subject.ts";
 import { fixed, listed, longDate, spreadNames } from "./wording.ts";
 

@@ -3,7 +3,7 @@ import { halfWidth } from "../../shared/season/charts.ts";
 import { datedVisits, daysToHalfTitle, type GroupSeason } from "../../shared/season/season.ts";
 import { type Markup, markup } from "../markup.ts";
 import { resultDetails } from "../projects/results.ts";
-import { centimetres } from "./assurance.ts";
+import { centimetres } from "../segmentation/pixel-range.ts";
 import type { MeasuredFlight, Subject } from "./subject.ts";
 import { fixed, longDate, spreadNames } from "./wording.ts";
 

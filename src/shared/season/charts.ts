@@ -97,7 +97,8 @@ export function curveChart(season: Season, of: "groups" | "plots", options: Char
         const [value, error] = [cover[at], errors?.[at] ?? 0];
         if (value === null) return [];
         const tip = `${name}: ${value.toFixed(1)}${error ? ` ± ${error.toFixed(1)}` : ""}%`;
-        return [{ line, time, value, low: value - error, high: value + error, tip, group: season.groups[group].name }];
+        const [low, high] = [Math.max(0, value - error), Math.min(100, value + error)];
+        return [{ line, time, value, low, high, tip, group: season.groups[group].name }];
       }),
     ),
   });

@@ -1,7 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
-import { rangeVerdict } from "../../../src/engine/report/assurance.ts";
 import { scratchFolders } from "../../support/files.ts";
 import { COVER, run, seasonProject } from "../../support/season.ts";
 
@@ -74,16 +73,4 @@ test("gives the scores of a comparison with labels", async () => {
   await run("project.set-labels", { project, flight, labels: join(out, `${flight}_classes.tif`) });
   await run("project.score", { project, flight, model: ["canopeo", "hue"] });
   expect(await report({ flight })).toContain("was checked on this flight against labels (mean IoU 1.00)");
-});
-
-test.each([
-  [{ gsd_range_cm: [0.5, 2] }, 1, true],
-  [{ gsd_range_cm: [0.5, 2] }, 6.8, false],
-  [{ gsd_range_cm: [0.5, 2] }, 0.1, false],
-  [{ resolution: 2 }, 0.5, true],
-  [{ resolution: 2 }, 5, false],
-  [{ gsd_range_cm: [0.5, 2] }, null, null],
-  [{}, 1, null],
-])("a model with %j, at %s cm, is in range: %s", (metadata, gsdCm, inRange) => {
-  expect(rangeVerdict({ path: "model.onnx", metadata }, gsdCm).inRange).toBe(inRange);
 });

@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { rangeVerdict } from "../../../src/engine/segmentation/pixel-range.ts";
+import { root, scratchFolders } from "../../support/files.ts";
+import { writeModel } from "../../support/rasters.ts";
+import { run } from "../../support/season.ts";
+
+const scratch = scratchFolders();
+
+test.each([
+  [{ gsd_range_cm: [0.5, 2] }, 1, true],
+  [{ gsd_range_cm: [0.5, 2] }, 6.8, false],
+  [{ gsd_range_cm: [0.5, 2] }, 0.1, false],
+  [{ resolution: 2 }, 0.5, true],
+  [{ resolution: 2 }, 5, false],
+  [{ gsd_range_cm: [0.5, 2] }, null, null],
+  [{}, 1, null],
+])("a model with %j, at %s cm, is in range: %s", (metadata, gsdCm, inRange) => {
+  expect(rangeVerdict({ path: "model.onnx", metadata }, gsdCm).inRange).toBe(inRange);
+});
+
+test.each([
+  [[0.5, 1], 0],
+  [[2, 3], 1],
+])("with a range of %j, a flight at 0.8 cm gets %i notes wherever its cover is given", async (range, count) => {
+  const folder = scratch();
+  const metadata = { class_names: ["soil", "crop"], gsd_range_cm: range };
+  const model = writeModel(join(folder, "model.onnx"), { metadata });
+  const [image, plots] = ["flight.tif", "plots.gpkg"].map((file) => join(root, "resources/sample", file));
+  const counted = ({ notes }) => notes.filter((note) => note.includes("outside the model's range")).length;
+  const { flights } = await run("cover", {
+    images: [image],
+    model,
+    plots,
+    onlyPlots: true,
+    polygons: false,
+    out: join(folder, "out"),
+  });
+  expect(counted(flights[0])).toBe(count);
+
+  const project = join(folder, "project");
+  await run("project.create", { project });
+  await run("project.add-flight", { project, image, date: "2026-06-10" });
+  await run("project.cover", { project, model });
+  await run("project.set-plots", { project, plots });
+  await run("project.cover", { project, model });
+  expect(counted((await run("project.result", { project, flight: "flight" })).flight)).toBe(count);
+  expect(counted(await run("project.season", { project }))).toBe(count);
+});
