@@ -53,6 +53,15 @@ function scipy(): Record<string, number> {
 
 const baseline = scipy();
 report("score, 12 Mpx", await orthocover("score", ...rastersOf(1)), baseline);
-const evaluated = await orthocover("evaluate", data("labelled/potato/test"), "--model", "crop-weed", "--device", "cpu");
+const evaluated = await orthocover(
+  "evaluate",
+  data("labelled/potato/test"),
+  "--model",
+  "crop-weed",
+  "--device",
+  "cpu",
+  "--out",
+  join(folder.path, "evaluated"),
+);
 report("evaluate with crop-weed, 12 Mpx", evaluated, baseline);
 if (process.argv.includes("--large")) report("score, 602 Mpx", await orthocover("score", ...rastersOf(7)));

@@ -72,7 +72,7 @@ export function signedResidualMap({ predicted, reference, probabilities }: Compa
   for (let i = 0, at = classIndex * codes.length; i < codes.length; i++, at++) {
     const probability = probabilities ? probabilities[at] : Number(predicted[i] === classIndex);
     const isKnown = predicted[i] !== NO_CLASS && reference[i] !== NO_CLASS;
-    codes[i] = isKnown ? 100 * probability + (reference[i] === classIndex ? 0.5 : 100.5) : NO_CLASS;
+    codes[i] = isKnown ? (100 * probability + (reference[i] === classIndex ? 0.5 : 100.5)) | 0 : NO_CLASS;
   }
   return codes;
 }

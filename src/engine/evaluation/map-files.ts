@@ -6,6 +6,7 @@ import { type ClassRasterWriter, createClassRaster } from "../cover/class-raster
 import { gdal } from "../gdal.ts";
 import type { Grid } from "../imagery/grid.ts";
 import type { Window } from "../imagery/window.ts";
+import { allFinished } from "../overlapped.ts";
 import { unusedName } from "../tables/columns.ts";
 import { isOneTile } from "./scorer.ts";
 
@@ -80,7 +81,7 @@ export class MapFiles<Block> implements Disposable {
   }
 
   async write(window: Window, block: Block): Promise<void> {
-    for (const { writer, codes } of this.#files) await writer.write(window, codes(block));
+    await allFinished(this.#files.map(async ({ writer, codes }) => writer.write(window, codes(block))));
   }
 
   async finish(): Promise<void> {
