@@ -127,7 +127,7 @@ export async function readBand<Pixels extends Uint8Array | Float32Array>(
   }
 }
 
-/** A tiled DEFLATE GeoTIFF on a grid. */
+/** A GeoTIFF on a grid: tiled DEFLATE, unless `creationOptions` say otherwise. */
 export function createRaster(
   path: string,
   grid: Pick<Grid, "width" | "height" | "mapFromPixel" | "crs">,
@@ -135,7 +135,7 @@ export function createRaster(
   dataType: string = gdal.GDT_Byte,
   creationOptions: string[] = [],
 ): gdal.Dataset {
-  const options = ["TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER", ...creationOptions];
+  const options = [...creationOptions, "TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER"];
   const dataset = gdal.drivers.get("GTiff").create(path, grid.width, grid.height, bandCount, dataType, options);
   if (grid.mapFromPixel) dataset.geoTransform = [...grid.mapFromPixel];
   if (grid.crs) dataset.srs = grid.crs;

@@ -18,6 +18,16 @@ const units: Record<HeightUnit, [metres: number, names: RegExp]> = {
 /** No land lies lower or higher, so any other value stands for no data. */
 const [LOWEST_M, HIGHEST_M] = [-500, 9000];
 
+const isLand = (metres: number): boolean => metres > LOWEST_M && metres < HIGHEST_M;
+
+function toMetres(values: Float32Array, scale: number, offset: number): Float32Array {
+  for (let i = 0; i < values.length; i++) {
+    const metres = values[i] * scale + offset;
+    values[i] = isLand(metres) ? metres : NaN;
+  }
+  return values;
+}
+
 /** A surface or ground model, seen through a flight's pixels. */
 export interface Elevation extends Disposable {
   /** In metres, at the pixels' centres; NaN where the model has no value. */
@@ -50,16 +60,16 @@ export async function openElevation(
   }
   const unitM = units[unitOf(band, own.crs ?? onto.crs, path, givenUnit)][0];
   const [scale, offset] = [(band.scale ?? 1) * unitM, (band.offset ?? 0) * unitM];
-  const isLand = (value: number): boolean => value * scale + offset > LOWEST_M && value * scale + offset < HIGHEST_M;
   // A filler with no tag, or with a tag of another value, must not be blended into its neighbours.
-  const filler = (await sampleBands(dataset, path))[0].find((value) => !isLand(value));
+  const filler = (await sampleBands(dataset, path))[0].find((value) => !isLand(value * scale + offset));
   const nodata =
     filler === undefined || filler === Math.fround(band.noDataValue ?? NaN) ? [] : ["-srcnodata", `${filler}`];
   const systems = own.crs && onto.crs ? ["-s_srs", own.crs.toWKT(), "-t_srs", onto.crs.toWKT()] : ["-to", "SRC_SRS="];
   // With a fixed scale, a pixel's value does not depend on the window that it is read in.
   const resampling =
     `-r ${kind === "ground" ? "bilinear" : "near"} -wo XSCALE=1 -wo YSCALE=1 -et 0.001 -ovr NONE`.split(" ");
-  const options = [...systems, ...nodata, ...resampling, "-novshift", "-dstnodata", "nan", "-wo", "INIT_DEST=NO_DATA"];
+  const always = "-novshift -dstnodata nan -wo INIT_DEST=NO_DATA -wo NUM_THREADS=ALL_CPUS".split(" ");
+  const options = [...systems, ...nodata, ...resampling, ...always];
   const resources = opening.move();
   return {
     async read(window, size = window) {
@@ -76,8 +86,7 @@ export async function openElevation(
           );
         });
         pixels.read(0, 0, size.width, size.height, values);
-        for (let i = 0; i < values.length; i++) values[i] = isLand(values[i]) ? values[i] * scale + offset : NaN;
-        return values;
+        return toMetres(values, scale, offset);
       } finally {
         target.close();
       }

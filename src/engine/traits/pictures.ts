@@ -7,11 +7,13 @@ import { colourPlanes } from "../imagery/picture.ts";
 import { createRaster } from "../imagery/raster.ts";
 import { forEachGap } from "../imagery/validity.ts";
 import { intersect, pixelCount, split, wholeOf, type Window } from "../imagery/window.ts";
+import { overlapped } from "../overlapped.ts";
 import { cutToBytes } from "../plots/field-names.ts";
 import { boundsOf, type Outline } from "../plots/outline.ts";
 import { burn } from "../plots/spans.ts";
 
 const MAX_LABEL_BYTES = 80;
+const PICTURES_AT_ONCE = 4;
 
 /** Safe on any system, and different even where letter case is ignored. The prefix keeps off Windows' device names. */
 function pictureNames(labels: string[]): string[] {
@@ -39,14 +41,18 @@ export async function writePictures(
   const windows = plots.outlines.map((outline) => intersect(boundsOf(outline), wholeOf(flight)));
   // From top to bottom, a file in strips is decoded once.
   const order = windows.flatMap((window, plot) => (window ? [{ window, plot }] : []));
-  for (const [done, { window, plot }] of order.sort((a, b) => a.window.y - b.window.y).entries()) {
-    progress(done / order.length);
+  order.sort((a, b) => a.window.y - b.window.y);
+  const write = async ({ window, plot }: (typeof order)[number]): Promise<void> => {
     const path = join(folder, names[plot]);
     const placing = format === "tif" ? flight.grid.mapFromPixel : null;
     const mapFromPixel = placing && composeAffine(placing, [window.x, 1, 0, window.y, 0, 1]);
     const grid = { ...window, mapFromPixel, crs: placing && flight.grid.crs };
     // GDAL writes a PNG only as a copy, and a plot may be too large for memory.
-    const picture = createRaster(`${path}.tif`, grid, 4, gdal.GDT_Byte, ["PHOTOMETRIC=RGB", "ALPHA=YES"]);
+    const picture = createRaster(`${path}.tif`, grid, 4, gdal.GDT_Byte, [
+      "PHOTOMETRIC=RGB",
+      "ALPHA=YES",
+      ...(format === "png" ? ["COMPRESS=NONE"] : []),
+    ]);
     try {
       await paint(picture, flight, window, plots.outlines[plot]);
       if (format === "png")
@@ -55,7 +61,9 @@ export async function writePictures(
       withGdalErrors(() => picture.close());
     }
     if (format === "png") rmSync(`${path}.tif`);
-  }
+  };
+  let done = 0;
+  for await (const _ of overlapped(order, PICTURES_AT_ONCE, write)) progress(++done / order.length);
 }
 
 async function paint(picture: gdal.Dataset, flight: Flight, window: Window, outline: Outline): Promise<void> {
@@ -71,5 +79,6 @@ async function paint(picture: gdal.Dataset, flight: Flight, window: Window, outl
       picture.bands
         .get(index + 1)
         .pixels.write(piece.x - window.x, piece.y - window.y, piece.width, piece.height, plane);
+    await picture.flushAsync();
   }
 }
