@@ -38,17 +38,10 @@ function rastersOf(repeats: number): string[] {
 
 function scipy(): Record<string, number> {
   const { PYTHON } = process.env;
+  if (!PYTHON) return {};
   const script = join(packageRoot, "test/engine/evaluation/fixtures/reference.py");
-  return PYTHON
-    ? {
-        SciPy: parseFloat(
-          mustRun(PYTHON, [script, data(""), "--time"])
-            .trim()
-            .split("\n")
-            .at(-1)!,
-        ),
-      }
-    : {};
+  const said = mustRun(PYTHON, [script, data(""), "--time"]);
+  return { SciPy: Number(/([\d.]+) s for/.exec(said)?.[1]) };
 }
 
 const baseline = scipy();

@@ -9,7 +9,7 @@ import type { Context } from "../commands/handler.ts";
 import { earlierFiles, SUMMARY_FILE, writeResult, writeSummary } from "../files/result.ts";
 import { openFlight } from "../imagery/flight.ts";
 import { pixelsIn } from "../imagery/raster.ts";
-import type { Window } from "../imagery/window.ts";
+import { pixelCount, type Window } from "../imagery/window.ts";
 import { version } from "../installation.ts";
 import { joinBook } from "../plots/field-map.ts";
 import { readPlots } from "../plots/plot-file.ts";
@@ -58,8 +58,7 @@ export async function runCover(
 ): Promise<{ summary: CoverSummary; table: Table | null }> {
   const started = performance.now();
   const { trial, notes } = await readTrial(settings);
-  if (requests.length > 1) await checkFlights(requests, trial);
-  const sizes = requests.map(({ image }) => pixelsIn(image));
+  const sizes = await checkFlights(requests, trial);
   const model = requests.some(({ classes }) => !classes) ? await loadModel(settings.model) : undefined;
   const given = [
     settings.plots,
@@ -162,13 +161,17 @@ async function readTrial(settings: CoverSettings): Promise<{ trial: Trial; notes
   };
 }
 
-/** A fault in the last flight should not wait for the hours that the others take. */
-async function checkFlights(requests: FlightRequest[], trial: Trial): Promise<void> {
+/** A fault in the last flight should not wait for the hours that the others take. Gives their sizes in pixels. */
+async function checkFlights(requests: FlightRequest[], trial: Trial): Promise<number[]> {
+  if (requests.length === 1) return [pixelsIn(requests[0].image)];
+  const sizes: number[] = [];
   for (const { image, options, adjustment, traits } of requests) {
     await using flight = await openFlight(image, options);
     layOut(trial, flight.grid, image, adjustment);
     if (traits?.traits?.length) await checkTraits(image, options, traits);
+    sizes.push(pixelCount(flight));
   }
+  return sizes;
 }
 
 function filesToReplace({ out, plots }: CoverSettings, requests: FlightRequest[]): string[] {

@@ -26,7 +26,8 @@ async function strataIn(map: ClassMap, window: Window, edgePx: number): Promise<
   const rowOf = (y: number): Uint8Array => strata.subarray(y * width, (y + 1) * width);
   // For each column, the last row that is near a plant, of the plants in the rows that have been looked at.
   const reached = new Int32Array(width).fill(-1);
-  for (let ahead = 0, y = -edgePx; y < height; ahead++, y++) {
+  for (let y = -edgePx; y < height; y++) {
+    const ahead = y + edgePx;
     forEachRun(rowOf(ahead), (value, start, end) => {
       if (value !== 0 && value !== NO_CLASS) reached.fill(ahead + edgePx, Math.max(0, start - edgePx), end + edgePx);
     });
@@ -67,13 +68,12 @@ export async function drawPoints(
     })).sort((a, b) => b.rank - a.rank),
   );
   const nextRankOf = (stratum: number): number => waiting[stratum]?.at(-1)?.rank ?? Infinity;
-  const nextRank = Float64Array.from({ length: 256 }, (_, stratum) => nextRankOf(stratum));
   const seen = new Float64Array(256);
   const points: (RandomPoint & { turn: number })[] = [];
   for (const window of split(wholeOf(map), BLOCK_PX)) {
     onBlock?.(window.y / map.height);
     forEachRun(await strataIn(map, window, edgePx), (stratum, start, end) => {
-      while (nextRank[stratum] < seen[stratum] + end - start) {
+      while (nextRankOf(stratum) < seen[stratum] + end - start) {
         const { rank, turn } = waiting[stratum].pop()!;
         const at = start + rank - seen[stratum];
         points.push({
@@ -82,7 +82,6 @@ export async function drawPoints(
           stratum,
           turn,
         });
-        nextRank[stratum] = nextRankOf(stratum);
       }
       seen[stratum] += end - start;
     });

@@ -52,6 +52,20 @@ function squaredError(probabilities: Float32Array, start: number, end: number, t
   return sum;
 }
 
+/** Calls back with each stretch over which neither the prediction nor the reference changes. */
+function forEachPair(
+  { predicted, reference }: Compared,
+  visit: (found: number, label: number, start: number, end: number) => void,
+): void {
+  const labels = viewOf(reference);
+  forEachRun(predicted, (found, runStart, runStop) => {
+    for (let start = runStart, end; start < runStop; start = end) {
+      end = runEnd(labels, start, runStop);
+      visit(found, reference[start], start, end);
+    }
+  });
+}
+
 /** Counts one region from its blocks, which must arrive row by row. */
 export class Tally implements Disposable {
   readonly #counts: Counts;
@@ -73,26 +87,16 @@ export class Tally implements Disposable {
     const reference = block.reference.slice();
     const pairs = new Uint32Array(classCount * classCount);
     const { probabilities } = block;
-    const labels = viewOf(block.reference);
-    forEachRun(block.predicted, (found, runStart, runStop) => {
-      for (let start = runStart, end; start < runStop; start = end) {
-        const label = block.reference[start];
-        end = runEnd(labels, start, runStop);
-        if (found === NO_CLASS || label === NO_CLASS) {
-          predicted.fill(NO_CLASS, start, end);
-          reference.fill(NO_CLASS, start, end);
-          continue;
-        }
-        pairs[label * classCount + found] += end - start;
-        for (let index = 0; probabilities && index < classCount; index++) {
-          const plane = index * predicted.length;
-          classes[index].squaredError += squaredError(
-            probabilities,
-            plane + start,
-            plane + end,
-            Number(label === index),
-          );
-        }
+    forEachPair(block, (found, label, start, end) => {
+      if (found === NO_CLASS || label === NO_CLASS) {
+        predicted.fill(NO_CLASS, start, end);
+        reference.fill(NO_CLASS, start, end);
+        return;
+      }
+      pairs[label * classCount + found] += end - start;
+      for (let index = 0; probabilities && index < classCount; index++) {
+        const plane = index * predicted.length;
+        classes[index].squaredError += squaredError(probabilities, plane + start, plane + end, Number(label === index));
       }
     });
     pairs.forEach((pixels, pair) => {

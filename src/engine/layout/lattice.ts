@@ -1,6 +1,6 @@
 import { InputError } from "../../shared/errors.ts";
 import type { Affine, Point } from "../../shared/frame.ts";
-import { type Box, boxAt, boxOf, dot, meanPoint, minus, transformed } from "../../shared/layout/plane.ts";
+import { IDENTITY, type Box, boxAt, boxOf, dot, meanPoint, minus, transformed } from "../../shared/layout/plane.ts";
 import { median } from "../evaluation/statistics.ts";
 import type { Outline } from "../plots/outline.ts";
 import type { PlotFile } from "../plots/plot-file.ts";
@@ -49,7 +49,7 @@ function linesByNumbers(boxes: Box[], numbers: number[][], towards: Point): numb
 export function latticeOf(file: PlotFile, quarterTurns: number): { places: (Point | null)[]; size: Point } {
   const { path, crs, outlines, table } = file;
   const drawn = [...outlines.keys()].filter((index) => outlines[index].length > 0);
-  const toMetres: Affine = crs ? metresAbout(crs, outlines[drawn[0]][0][0][0]) : [0, 1, 0, 0, 0, 1];
+  const toMetres: Affine = crs ? metresAbout(crs, outlines[drawn[0]][0][0][0]) : IDENTITY;
   const boxes = alignedBoxes(drawn.map((index) => transformed(outlines[index], toMetres)));
   const right = boxes[0].angle - (quarterTurns * Math.PI) / 2;
   const directions = [right, right - Math.PI / 2].map((angle): Point => [Math.cos(angle), Math.sin(angle)]);

@@ -1,4 +1,5 @@
 import type { Affine, Point } from "../../shared/frame.ts";
+import { IDENTITY } from "../../shared/layout/plane.ts";
 import { gdal } from "../gdal.ts";
 import { viewOf } from "../imagery/runs.ts";
 import type { Window } from "../imagery/window.ts";
@@ -48,7 +49,6 @@ export function areaOf(outline: Outline): number {
 }
 
 const WKB_LITTLE_ENDIAN = 1;
-const IN_PLACE: Affine = [0, 1, 0, 0, 0, 1];
 
 /** Well-known binary takes one call into GDAL, however many corners there are. */
 function polygonWkb(rings: readonly FlatRing[], t: Affine): Buffer {
@@ -77,7 +77,7 @@ export function geometryOf(outline: Outline): gdal.Geometry {
   const parts = outline.map((rings) =>
     polygonWkb(
       rings.map((ring) => ring.flatMap(([x, y]) => [x, y])),
-      IN_PLACE,
+      IDENTITY,
     ),
   );
   return gdal.Geometry.fromWKB(Buffer.concat([head, ...parts]));

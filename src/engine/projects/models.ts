@@ -8,7 +8,7 @@ import { writeResultFile } from "../files/result.ts";
 import { listModels, type ModelFile, readModelFile } from "../segmentation/model-file.ts";
 import type { Model } from "../segmentation/model.ts";
 import { stampOf } from "../files/fingerprint.ts";
-import type { Project } from "./format.ts";
+import type { Project, ResultRecord } from "./format.ts";
 import { editProject } from "./store.ts";
 
 const PREFIX = "models/";
@@ -28,12 +28,12 @@ export function modelPath({ folder }: Project, name: string): string {
   return name.startsWith(PREFIX) ? join(folder, name) : name;
 }
 
-type ModelFacts = Pick<ModelFile, "path" | "sha256" | "metadata">;
+export type ModelFacts = Pick<ModelFile, "path" | "sha256" | "metadata">;
 
 const facts = new LRUCache<string, ModelFacts>({ max: 64 });
 
 /** Null when the model is gone. */
-export function modelFacts(project: Project, name: string): ModelFacts | null {
+function modelFacts(project: Project, name: string): ModelFacts | null {
   const given = modelPath(project, name);
   const key = `${given} ${stampOf([given, given.replace(/@[^@]*$/, "")])}`;
   try {
@@ -51,6 +51,12 @@ export function modelFacts(project: Project, name: string): ModelFacts | null {
 /** Changes when the model's file does. Null when the model is gone. */
 export function modelVersion(project: Project, name: string): string | null {
   return modelFacts(project, name)?.sha256 ?? null;
+}
+
+/** Of the model that made a result. Null once its file is gone or has changed. */
+export function makerOf(project: Project, result: Pick<ResultRecord, "model" | "modelVersion">): ModelFacts | null {
+  const model = modelFacts(project, result.model);
+  return model?.sha256 === result.modelVersion ? model : null;
 }
 
 /** Copies a loaded model into the project, under a name that replaces no other, and gives that name. */

@@ -7,7 +7,7 @@ import { traitsVersion } from "../traits/in-project.ts";
 import { versionOf } from "../files/fingerprint.ts";
 import { flightNamed } from "./flights.ts";
 import type { FlightRecord, Project, ResultRecord } from "./format.ts";
-import { modelFacts, modelVersion } from "./models.ts";
+import { makerOf, modelVersion } from "./models.ts";
 import { entryFolder } from "./store.ts";
 
 export const DETAILS_FILE = "details.json";
@@ -37,9 +37,7 @@ export function staleness(project: Project, result: ResultRecord): ResultView["s
 
 /** From the model's file, since a result that was only counted again did not load it. */
 export function rangeNotesOn(project: Project, result: ResultRecord): string[] {
-  const model = modelFacts(project, result.model);
-  const { gsdCm } = flightNamed(project, result.flight).placement;
-  return model?.sha256 === result.modelVersion ? rangeNotes(model, gsdCm) : [];
+  return rangeNotes(makerOf(project, result), flightNamed(project, result.flight).placement.gsdCm);
 }
 
 export function resultView(project: Project, result: ResultRecord): ResultView {

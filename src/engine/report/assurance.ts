@@ -7,9 +7,8 @@ import type { Assurance } from "../../shared/spraying.ts";
 import { checkOfResult } from "../projects/checks.ts";
 import { findingOf } from "../projects/findings.ts";
 import type { FlightRecord, Project, ResultRecord } from "../projects/format.ts";
-import { modelPath, modelVersion } from "../projects/models.ts";
+import { makerOf } from "../projects/models.ts";
 import { entryFolder } from "../projects/store.ts";
-import { type ModelFile, readModelFile } from "../segmentation/model-file.ts";
 import { rangeVerdict } from "../segmentation/pixel-range.ts";
 import { MAY_HAVE_TRAINED } from "../teaching/reference.ts";
 
@@ -17,13 +16,6 @@ export interface Evidence extends Assurance {
   /** A finished check at random points, and scores against labels. */
   points: FlightCheck | null;
   scores: Scores | null;
-}
-
-/** Null once the model's file is gone or has changed. */
-export function modelFileOf(project: Project, result: Pick<ResultRecord, "model" | "modelVersion">): ModelFile | null {
-  return modelVersion(project, result.model) === result.modelVersion
-    ? readModelFile(modelPath(project, result.model))
-    : null;
 }
 
 /** From any current comparison that the model was in, unless it may have learnt the labels. */
@@ -63,7 +55,7 @@ export function evidenceOf(project: Project, flight: FlightRecord, result: Resul
       ways.length > 0
         ? `The model was checked on this flight ${ways.join(" and ")}.`
         : `The model was not checked on this flight${unfinished}.`,
-    ...rangeVerdict(modelFileOf(project, result), flight.placement.gsdCm),
+    ...rangeVerdict(makerOf(project, result), flight.placement.gsdCm),
     points,
     scores,
   };

@@ -9,8 +9,8 @@ import type { FlightRecord, Project, ResultRecord } from "../projects/format.ts"
 import { resultNamed } from "../projects/results.ts";
 import { seasonOf } from "../season/season.ts";
 import type { Survey } from "../season/surveys.ts";
-import type { ModelFile } from "../segmentation/model-file.ts";
-import { type Evidence, evidenceOf, modelFileOf } from "./assurance.ts";
+import { makerOf, type ModelFacts } from "../projects/models.ts";
+import { type Evidence, evidenceOf } from "./assurance.ts";
 
 export interface MeasuredFlight {
   flight: FlightRecord;
@@ -28,7 +28,7 @@ export interface Subject extends Pick<ChartOptions, "axis" | "spread" | "shown">
   visit: number;
   /** Empty for photos. */
   flights: MeasuredFlight[];
-  model: { title: string; sha256: string; file: ModelFile | null };
+  model: { title: string; sha256: string; file: ModelFacts | null };
 }
 
 function shownGroups(season: Season, names: string[] | undefined): number[] {
@@ -72,7 +72,7 @@ export async function subjectOf(project: Project, request: CommandInput<"project
     model: {
       title: season.model.replace(/^models\/|\.onnx(?=@|$)/g, ""),
       sha256: made.modelVersion,
-      file: modelFileOf(project, made),
+      file: makerOf(project, made),
     },
     axis: request.axis,
     spread: request.spread,

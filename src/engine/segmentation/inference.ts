@@ -19,7 +19,7 @@ const MIN_POOLED_PIXELS = 20e6;
 export class Inference {
   #provider: Provider;
   #expectedPx = 0;
-  #poolsOnCpu: boolean | undefined;
+  #poolsOnCpu = false;
   readonly #model: Model;
   readonly #options: SegmenterOptions;
   readonly #sessions = new Map<string, Promise<Session>>();
@@ -42,13 +42,13 @@ export class Inference {
     const { path } = this.#model;
     this.#expectedPx += pixels;
     if (path === null || this.#threads === 1 || this.#expectedPx < MIN_POOLED_PIXELS) return;
-    this.#poolsOnCpu ??= isSmall(statSync(path).size);
+    this.#poolsOnCpu = isSmall(statSync(path).size);
     // A failure to start is raised by the first run.
     this.#sessionFor(false).catch(() => {});
   }
 
   #sessionFor(withProbabilities: boolean): Promise<Session> {
-    const isPooled = this.#provider === "cpu" && Boolean(this.#poolsOnCpu);
+    const isPooled = this.#provider === "cpu" && this.#poolsOnCpu;
     const key = [this.#provider, withProbabilities, isPooled].join();
     const session = this.#sessions.get(key) ?? this.#open(withProbabilities, isPooled);
     this.#sessions.set(key, session);

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { metadataOf } from "../../networks/onnx.ts";
+import { windowSchema } from "../../shared/teaching.ts";
 import type { ModelFile } from "../segmentation/model-file.ts";
 
 /** The key of a trained model's metadata that holds its design and where it came from. */
 export const RECORD_KEY = "orthocover";
 
-const windowSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
 const originSchema = z.object({
   from: z.string().nullish(),
   data: z.array(z.object({ name: z.string(), withheld: z.record(z.string(), z.array(windowSchema)).optional() })),
