@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 import { listSkipped } from "./test/support/list-skipped.ts";
+import { VULKAN_FOLDER } from "./test/support/software-gpu.ts";
 
 export default defineConfig({
   test: {
@@ -10,8 +11,11 @@ export default defineConfig({
     pool: "forks",
     reporters: ["default", listSkipped()],
     maxWorkers: 2,
-    // Tests start hundreds of processes, each of which would compile the code anew.
-    env: { NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules", ".cache", "compiled") },
+    env: {
+      // Tests start hundreds of processes, each of which would compile the code anew.
+      NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules", ".cache", "compiled"),
+      LD_LIBRARY_PATH: [process.env.LD_LIBRARY_PATH, VULKAN_FOLDER].filter(Boolean).join(":"),
+    },
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -29,7 +29,6 @@ jobs:
       - run: .ci/setup
       - run: npm run lint
       - run: npm run typecheck
-      - run: sudo apt-get update -qq && sudo apt-get install -qqy libvulkan1
       # With CI set, the tests on real data would fail here instead of being skipped: that data is not in the repository.
       - run: env -u CI npm test
 

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { openFlight } from "../../../src/engine/imagery/flight.ts";
 import { chooseProvider } from "../../../src/engine/segmentation/device.ts";
@@ -7,9 +6,9 @@ import { Runner } from "../../../src/engine/segmentation/runner.ts";
 import { openSegmenter, Segmenter } from "../../../src/engine/segmentation/segmenter.ts";
 import { root, scratchFolders } from "../../support/files.ts";
 import { pictureOf } from "../../support/pictures.ts";
+import { skipsWebGpu, SOFTWARE_GPU } from "../../support/software-gpu.ts";
 
 const scratch = scratchFolders();
-const SOFTWARE_GPU = "/usr/lib/chromium/vk_swiftshader_icd.json";
 const view = { x: 1100, y: 1100, width: 160, height: 160 };
 
 async function classesOn(segmenter) {
@@ -46,7 +45,7 @@ test("a process for each core starts once much work is expected, and gives the c
   expect(run).toHaveBeenCalledOnce();
 });
 
-describe.skipIf(process.platform !== "linux" || (!existsSync(SOFTWARE_GPU) && !process.env.CI))("WebGPU", () => {
+describe.skipIf(skipsWebGpu)("WebGPU", () => {
   test("with no driver, auto is the CPU and gpu is refused", async () => {
     vi.stubEnv("VK_ICD_FILENAMES", "/no/such/driver.json");
     vi.stubEnv("CUDA_VISIBLE_DEVICES", "");

@@ -1,16 +1,15 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { startReplicas } from "../../../src/engine/training/device.ts";
 import { Replicas } from "../../../src/engine/training/replicas.ts";
 import { scratchFolders } from "../../support/files.ts";
 import { expectRefusal } from "../../support/refusal.ts";
+import { skipsWebGpu, SOFTWARE_GPU } from "../../support/software-gpu.ts";
 import { QUICK, runTrain, writePlantSet } from "../../support/training.ts";
 
 vi.mock("../../../src/engine/training/device.ts", { spy: true });
 
 const scratch = scratchFolders();
-const SOFTWARE_GPU = "/usr/lib/chromium/vk_swiftshader_icd.json";
 const datasets = [writePlantSet(scratch())];
 
 function trainOn(device, driver) {
@@ -35,7 +34,7 @@ test("a GPU that fails in the middle of a run hands over to the CPU", async () =
   expect(summary.curve.map(({ step }) => step)).toEqual([2, 4, 6]);
 });
 
-describe.skipIf(process.platform !== "linux" || (!existsSync(SOFTWARE_GPU) && !process.env.CI))("WebGPU", () => {
+describe.skipIf(skipsWebGpu)("WebGPU", () => {
   test("with no driver, auto is the CPU and gpu is refused", async () => {
     expect((await trainOn("auto", "/no/such/driver.json")).device).toBe("cpu");
     await expectRefusal(trainOn("gpu", "/no/such/driver.json"), "--device gpu", /no GPU here/);
