@@ -38,6 +38,7 @@ export function classListOf({ name, classes }: { name: string; classes: readonly
 /** For each value of a list, its name so far. Null leaves its pixels out. */
 type Naming = (string | null)[];
 
+const SOIL_AND_PLANTS = ["soil", "vegetation"];
 const ALL_PLANTS = /^(vegetation|plants?|canopy|green)$/;
 const NOT_PLANTS =
   /^other$|\b(stone|rock|water|shadow|shade|residue|straw|mulch|plastic|road|path|building|car|clutter|ground|sky|panel|marker|person|snow)s?\b/;
@@ -78,6 +79,12 @@ function mismatch(lists: ClassList[], from: string[], to: string[]): InputError 
   );
 }
 
+/** Black is the soil, wherever the other list has it. */
+function blackAndWhite(other: Naming): Naming {
+  if (other.length > 2) return SOIL_AND_PLANTS;
+  return isBackground(other[1] ?? "") ? other.toReversed() : other;
+}
+
 function namings(lists: ClassList[], rules: Rule[], notes: string[]): Naming[] {
   const used = new Set<Rule>();
   const ruleFor = ({ isReference }: ClassList, ...aliases: string[]): Rule | undefined => {
@@ -93,11 +100,10 @@ function namings(lists: ClassList[], rules: Rule[], notes: string[]): Naming[] {
   const all = lists.map((list) => {
     const { values = [] } = list;
     if (list.names) return renamed(list)!;
-    const isPlants = list.isBinary && lent && lent.length > 2 && isBackground(lent[0] ?? "");
-    const borrowed = isPlants ? [lent[0], "vegetation"] : lent;
+    const borrowed = list.isBinary && lent ? blackAndWhite(lent) : lent;
     const goesByOrder = named?.isDrawn && values[0] === 0 && values.length === lent?.length;
     const naming = Array.from({ length: Math.max(largest + 1, lent?.length ?? 0) }, (_, value) => {
-      const rule = ruleFor(list, String(value));
+      const rule = ruleFor(list, String(value), ...(borrowed === SOIL_AND_PLANTS ? [SOIL_AND_PLANTS[value]] : []));
       if (rule) return rule.to;
       if (!borrowed) return String(value);
       const name = borrowed[goesByOrder ? values.indexOf(value) : value];

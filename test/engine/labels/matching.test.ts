@@ -51,5 +51,10 @@ test("a black-and-white mask's white is all the plants, unless a rule names it",
   expect(matched("soil,crop,weed")).toEqual(["soil,vegetation", "0,1,1", "0,1,255"]);
   expect(matched("soil,crop,weed", ["reference:1=weed"])).toEqual(["soil,crop,weed", "0,1,2", "0,2,255"]);
   expect(matched("other,tea")).toEqual(["other,tea", "0,1,255", "0,1,255"]);
-  expect(() => matched("soil,crop,road")).toThrow("--map");
+  expect(matched("crop,weed,background")).toEqual(["vegetation,background", "0,0,1", "1,0,255"]);
+  expect(matched("vegetation,soil")).toEqual(["vegetation,soil", "0,1,255", "1,0,255"]);
+  expect(() => matched("other,crop,weed")).toThrow("--map");
+  expect(matched("other,crop,weed", ["other=soil"])).toEqual(["soil,vegetation", "0,1,1", "0,1,255"]);
+  expect(() => matched("soil,crop,road")).toThrow('--map "vegetation=crop"');
+  expect(matched("soil,crop,road", ["vegetation=crop"])).toEqual(["soil,crop,road", "0,1,2", "0,1,255"]);
 });
