@@ -5,38 +5,42 @@ import { intersect, pixelCount, type Window } from "../imagery/window.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import { modelPath, modelVersion } from "../projects/models.ts";
 import { readModelFile } from "../segmentation/model-file.ts";
-import { type Origin, originOf } from "../training/record.ts";
+import { dataSeenBy, type DataUse } from "../training/record.ts";
 
-const origins = new LRUCache<string, Origin>({ max: 64 });
+const dataSeen = new LRUCache<string, DataUse[]>({ max: 64 });
 
-function originIn(project: Project, model: string): Origin | undefined {
+/** The times that a model or its ancestors learnt from this project, whose folder may have been renamed since. */
+function usesOf(project: Project, model: string): DataUse[] {
   const version = modelVersion(project, model);
-  if (version === null) return undefined;
-  if (!origins.has(version)) origins.set(version, originOf(readModelFile(modelPath(project, model))));
-  return origins.get(version);
+  if (version === null) return [];
+  const uses = dataSeen.get(version) ?? dataSeenBy(readModelFile(modelPath(project, model)));
+  dataSeen.set(version, uses);
+  return uses.filter(
+    ({ name, withheld = {} }) => name === basename(project.folder) || project.flights.some(({ id }) => id in withheld),
+  );
 }
 
 function isWithin(area: Window, others: Window[]): boolean {
   return others.some((other) => pixelCount(intersect(area, other) ?? { width: 0, height: 0 }) === pixelCount(area));
 }
 
-/** The project's models that may have trained on the labels in some areas of a flight, or with null, anywhere on it. */
+/**
+ * The models that may have trained on the labels in some areas of a flight, or with null, anywhere on it: of those that
+ * were taught in lessons, and of `others`.
+ */
 export function flatteredModels(
   project: Project,
   lessons: Lesson[],
   flight: FlightRecord,
   areas: Window[] | null,
+  others: string[] = project.models.map(({ file }) => `models/${file}`),
 ): string[] {
   const keptOut = (withheld: Record<string, Window[]> = {}): boolean =>
     areas?.every((area) => isWithin(area, withheld[flight.id] ?? [])) ?? false;
-  const flattered = lessons
-    .filter((lesson) => lesson.parentMayHaveTrained || !keptOut(lesson.areas))
-    .map(({ model }) => model);
+  const taught = lessons.filter((lesson) => lesson.parentMayHaveTrained || !keptOut(lesson.areas));
   // Those of `train` and `benchmark`, whose own files say what they learnt from.
-  for (const model of project.models.map(({ file }) => `models/${file}`)) {
-    const origin = lessons.some((lesson) => lesson.model === model) ? undefined : originIn(project, model);
-    const sawThem = origin?.data.some(({ name, withheld }) => name === basename(project.folder) && !keptOut(withheld));
-    if (sawThem || flattered.some((parent) => basename(parent) === origin?.from)) flattered.push(model);
-  }
-  return flattered;
+  const trained = others
+    .filter((model) => !lessons.some((lesson) => lesson.model === model))
+    .filter((model) => usesOf(project, model).some(({ withheld }) => !keptOut(withheld)));
+  return [...taught.map(({ model }) => model), ...trained];
 }

@@ -80,7 +80,8 @@ export async function learn(input: CommandInput<"teach.learn">, context: Context
   const earlier = readLabels(project, ({ lessons }) => lessons);
   const parentMayHaveTrained = project.flights.some(
     (flight) =>
-      areas[flight.id].length > 0 && flatteredModels(project, earlier, flight, areas[flight.id]).includes(parent),
+      areas[flight.id].length > 0 &&
+      flatteredModels(project, earlier, flight, areas[flight.id], [parent]).includes(parent),
   );
   const lesson: Lesson = {
     model,

@@ -6,7 +6,7 @@ import type { LabelReader } from "../labels/labelled.ts";
 import { versionOf } from "../files/fingerprint.ts";
 import type { FlightRecord, Project } from "../projects/format.ts";
 import type { FlightLabels } from "../projects/references.ts";
-import { Snapshot } from "./dataset.ts";
+import { type FlightPart, Snapshot } from "./dataset.ts";
 import { flatteredModels } from "./flattered.ts";
 import { readLabels } from "./store.ts";
 
@@ -18,15 +18,24 @@ function notesOn(models: string[], cure: string): string[] {
   return names ? [`${names} ${MAY_HAVE_TRAINED}, and so score too well. ${cure}.`] : [];
 }
 
+async function sharesPixels({ flight, tiles, read }: FlightPart, readOther: LabelReader): Promise<boolean> {
+  for (const tile of tiles) {
+    const window = intersect(tile, wholeOf(flight.placement)) as Window;
+    const [own, other] = [await read(window), await readOther(window)];
+    if (own.some((label, i) => label !== NO_CLASS && other[i] !== NO_CLASS)) return true;
+  }
+  return false;
+}
+
 /** Warns of a file of labels that covers ground which the project's models learnt from, as one imported in Teach does. */
 export async function overlapNotes(project: Project, flight: FlightRecord, read: LabelReader): Promise<string[]> {
   const lessons = readLabels(project, (labels) => labels.lessons);
-  const models = flatteredModels(project, lessons, flight, null);
-  const [part] = models.length > 0 ? new Snapshot(project, [flight]).partsOf("training") : [];
-  for (const tile of part?.tiles ?? []) {
-    const window = intersect(tile, wholeOf(flight.placement)) as Window;
-    const [taught, given] = [await part.read(window), await read(window)];
-    if (taught.some((label, i) => label !== NO_CLASS && given[i] !== NO_CLASS))
+  if (flatteredModels(project, lessons, flight, null).length === 0) return [];
+  const snapshot = new Snapshot(project, [flight]);
+  for (const ground of ["training", "test"] as const) {
+    const [part] = snapshot.partsOf(ground);
+    const models = flatteredModels(project, lessons, flight, ground === "test" ? snapshot.testAreas[flight.id] : null);
+    if (part && models.length > 0 && (await sharesPixels(part, read)))
       return notesOn(models, "Score on labels of other ground than was taught");
   }
   return [];

@@ -6,13 +6,14 @@ import type { ModelFile } from "../segmentation/model-file.ts";
 /** The key of a trained model's metadata that holds its design and where it came from. */
 export const RECORD_KEY = "orthocover";
 
-const originSchema = z.object({
-  from: z.string().nullish(),
-  data: z.array(z.object({ name: z.string(), withheld: z.record(z.string(), z.array(windowSchema)).optional() })),
+const dataUseSchema = z.object({
+  name: z.string(),
+  withheld: z.record(z.string(), z.array(windowSchema)).optional(),
 });
+const lineageSchema = z.object({ data: z.array(dataUseSchema), ancestorsData: z.array(dataUseSchema).default([]) });
 
-/** The file name of the model that it started from, and the data sets that it learnt from last. */
-export type Origin = z.infer<typeof originSchema>;
+/** A data set that was learnt from. For a project, `withheld` has the test areas of each flight at that time. */
+export type DataUse = z.infer<typeof dataUseSchema>;
 
 export function recordIn({ proto }: ModelFile): { format?: unknown } | null {
   try {
@@ -22,6 +23,8 @@ export function recordIn({ proto }: ModelFile): { format?: unknown } | null {
   }
 }
 
-export function originOf(file: ModelFile): Origin {
-  return originSchema.safeParse(recordIn(file)).data ?? { data: [] };
+/** All that a model learnt from, itself or through those that it started from. */
+export function dataSeenBy(file: ModelFile): DataUse[] {
+  const lineage = lineageSchema.safeParse(recordIn(file)).data;
+  return lineage ? [...lineage.ancestorsData, ...lineage.data] : [];
 }

@@ -6,6 +6,7 @@ import { InputError } from "../../shared/errors.ts";
 import { labelIndices } from "../../shared/teaching.ts";
 import { readModelFile } from "../segmentation/model-file.ts";
 import { loadPretrained } from "./pretrained.ts";
+import { dataSeenBy, type DataUse } from "./record.ts";
 import { decodeTrained, type TrainedModel } from "./trained-model.ts";
 
 export interface StartingPoint {
@@ -15,6 +16,7 @@ export interface StartingPoint {
   from: string | null;
   /** The file that they were read from. */
   path: string | null;
+  dataSeen: DataUse[];
   isFineTuning: boolean;
 }
 
@@ -91,6 +93,7 @@ export async function startingPoint(
       weights: inherit(parent, design, classes, seed),
       from: file.name,
       path: file.path,
+      dataSeen: dataSeenBy(file),
       isFineTuning: true,
     };
   }
@@ -106,5 +109,5 @@ export async function startingPoint(
   };
   const weights = initialWeights(design, seed);
   const path = pretrained === undefined ? null : await loadPretrained(pretrained, design, weights, signal);
-  return { design, weights, from: pretrained ?? null, path, isFineTuning: false };
+  return { design, weights, from: pretrained ?? null, path, dataSeen: [], isFineTuning: false };
 }

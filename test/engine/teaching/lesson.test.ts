@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { wholeOf } from "../../../src/engine/imagery/window.ts";
@@ -99,12 +99,13 @@ test("a model is flagged on labels that its parent trained on, or that it learnt
   expect([first.parentMayHaveTrained, second.parentMayHaveTrained]).toEqual([false, true]);
   expect(await notes()).toContain("beet-2, beet-1, winner may have trained on these labels");
 
+  await teach("learn", brief);
   const notesOnExported = async (part) => {
     const { out } = await teach("export", { part, format: "raster", out: join(scratch(), part) });
     return (await command("project.set-labels", { project, flight: "a", labels: join(out, "a_labels.tif") })).notes;
   };
-  expect((await notesOnExported("all")).join()).toContain("beet-2, beet-1, winner may have trained");
-  expect((await notesOnExported("test")).join()).not.toContain("may have trained");
+  expect((await notesOnExported("all")).join()).toContain("beet-3, beet-2, beet-1, winner may have trained");
+  expect(await notesOnExported("test")).toContainEqual(expect.stringMatching(/^beet-2, beet-1, winner may have/));
 });
 
 test("a model from `train` is clear on a test area that it kept out of, unless its parent learnt there", async () => {
@@ -112,15 +113,18 @@ test("a model from `train` is clear on a test area that it kept out of, unless i
   const trainAs = async (name, from) => {
     const out = join(scratch(), `${name}.onnx`);
     await command("train", { ...QUICK, steps: 1, datasets: [project], out, from });
-    await command("project.add-model", { project, model: out });
     return out;
   };
   const early = await trainAs("early");
   await teach("test-area", { flight: "a", area: TEST_AREA });
-  await trainAs("late");
-  await trainAs("heir", early);
-  const { notes } = await command("project.lineup", { project, flight: "a", model: ["exg"] });
-  expect(notes).toContainEqual(expect.stringMatching(/^early, heir may have trained/));
+  const [late, heir] = [await trainAs("late"), await trainAs("heir", await trainAs("middle", early))];
+  for (const model of [late, heir]) await command("project.add-model", { project, model });
+  expect((await teach("learn", { ...QUICK, steps: 1, from: early })).parentMayHaveTrained).toBe(true);
+
+  const renamed = `${project} 2027`;
+  renameSync(project, renamed);
+  const { notes } = await command("project.lineup", { project: renamed, flight: "a", model: ["exg"] });
+  expect(notes).toContainEqual(expect.stringMatching(/^beet-1, heir may have trained/));
 });
 
 test("teaching says which labels it lacks", async () => {
