@@ -13,6 +13,8 @@ export interface Provenance {
   modelSha256: string | null;
   /** Set if only the plots or an area were segmented. */
   isPartial?: boolean;
+  /** Doubts about the model on this flight, which hold for every later count too. */
+  notes?: string[];
 }
 
 export interface ClassRasterWriter extends Disposable {
@@ -74,6 +76,7 @@ const provenanceSchema = z.object({
   model: z.string(),
   modelSha256: z.string().nullable(),
   isPartial: z.boolean().optional(),
+  notes: z.array(z.string()).optional(),
 });
 
 /** Null if it is absent, or another program's tag of the same name. */

@@ -2,12 +2,11 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../shared/errors.ts";
 import type { ResultDetails, ResultView } from "../../shared/project.ts";
-import { rangeNotes } from "../segmentation/pixel-range.ts";
 import { traitsVersion } from "../traits/in-project.ts";
 import { versionOf } from "../files/fingerprint.ts";
 import { flightNamed } from "./flights.ts";
 import type { FlightRecord, Project, ResultRecord } from "./format.ts";
-import { makerOf, modelVersion } from "./models.ts";
+import { modelVersion } from "./models.ts";
 import { entryFolder } from "./store.ts";
 
 export const DETAILS_FILE = "details.json";
@@ -33,11 +32,6 @@ export function staleness(project: Project, result: ResultRecord): ResultView["s
   if (result.traitsVersion !== traitsVersion(project, flightNamed(project, result.flight), result.classes))
     return "plots";
   return result.plotsVersion === plotsVersion(project, result.flight) ? null : "plots";
-}
-
-/** From the model's file, since a result that was only counted again did not load it. */
-export function rangeNotesOn(project: Project, result: ResultRecord): string[] {
-  return rangeNotes(makerOf(project, result), flightNamed(project, result.flight).placement.gsdCm);
 }
 
 export function resultView(project: Project, result: ResultRecord): ResultView {
@@ -67,6 +61,5 @@ export async function resultDetails(project: Project, result: ResultRecord): Pro
   const { name } = flightNamed(project, result.flight);
   const table = result.plotsVersion === plotsVersion(project, result.flight) ? saved.table : null;
   for (const row of table?.rows ?? []) row[0] = name;
-  const notes = [...new Set([...saved.flight.notes, ...rangeNotesOn(project, result)])];
-  return { ...resultView(project, result), ...saved, flight: { ...saved.flight, name, notes }, table };
+  return { ...resultView(project, result), ...saved, flight: { ...saved.flight, name }, table };
 }

@@ -5,7 +5,9 @@ import type { Season } from "../../shared/season/season.ts";
 import { labelsOf } from "../plots/labels.ts";
 import { byDate } from "../projects/flight-date.ts";
 import type { Project, ResultRecord } from "../projects/format.ts";
-import { rangeNotesOn, resultDetails, resultsOf, staleness } from "../projects/results.ts";
+import { makerOf } from "../projects/models.ts";
+import { resultDetails, resultsOf, staleness } from "../projects/results.ts";
+import { rangeNotes } from "../segmentation/pixel-range.ts";
 
 /** What a survey saw of one plot. */
 export interface Sighting {
@@ -84,7 +86,8 @@ export async function flightSurveys(project: Project, model: string): Promise<Su
       const { labels, attributes, ...seen } = measured;
       Object.assign(surveyed, { classes: result.classes, labels, attributes });
       surveyed.surveys.push({ id, name, date, ...seen });
-      surveyed.notes.push(...rangeNotesOn(project, result).map((note) => `${name}: ${note}`));
+      const doubts = rangeNotes(makerOf(project, result), flight.placement.gsdCm);
+      surveyed.notes.push(...doubts.map((note) => `${name}: ${note}`));
     } else {
       const reason = isCurrent ? "no plot lies on it" : result ? "its result is out of date" : "it is not measured";
       surveyed.notes.push(`${name} is left out: ${reason}.`);

@@ -3,6 +3,9 @@ import type { ModelFile } from "./model-file.ts";
 
 export type RangedModel = Pick<ModelFile, "path" | "metadata">;
 
+/** A model that learnt from one flight has a range of one size, which rounding must not put that flight outside. */
+const SLACK = 1.01;
+
 export const centimetres = (cm: number): string => `${Number(cm.toPrecision(3))} cm`;
 
 export function rangeVerdict(model: RangedModel | null, gsdCm: number | null): Pick<Assurance, "inRange" | "range"> {
@@ -15,7 +18,7 @@ export function rangeVerdict(model: RangedModel | null, gsdCm: number | null): P
     const what = model?.path === null ? "A colour rule has" : "The model states";
     return { inRange: null, range: `${what} no range of pixel sizes; this flight's is ${centimetres(gsdCm)}.` };
   }
-  const inRange = gsdCm >= finest && gsdCm <= coarsest;
+  const inRange = gsdCm * SLACK >= finest && gsdCm <= coarsest * SLACK;
   const limits = `${finest > 0 ? centimetres(finest) : "up"} to ${centimetres(coarsest)}`;
   return {
     inRange,

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { rangeVerdict } from "../../../src/engine/segmentation/pixel-range.ts";
@@ -11,6 +12,7 @@ test.each([
   [{ gsd_range_cm: [0.5, 2] }, 1, true],
   [{ gsd_range_cm: [0.5, 2] }, 6.8, false],
   [{ gsd_range_cm: [0.5, 2] }, 0.1, false],
+  [{ gsd_range_cm: [0.80000000002, 0.80000000002] }, 0.8, true],
   [{ resolution: 2 }, 0.5, true],
   [{ resolution: 2 }, 5, false],
   [{ gsd_range_cm: [0.5, 2] }, null, null],
@@ -46,4 +48,6 @@ test.each([
   await run("project.cover", { project, model });
   expect(counted((await run("project.result", { project, flight: "flight" })).flight)).toBe(count);
   expect(counted(await run("project.season", { project }))).toBe(count);
+  const { out } = await run("project.export", { project, polygons: false, out: join(folder, "export") });
+  expect(counted(JSON.parse(readFileSync(join(out, "summary.json"), "utf8")).flights[0])).toBe(count);
 });
