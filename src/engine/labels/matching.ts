@@ -80,15 +80,16 @@ function mismatch(lists: ClassList[], from: string[], to: string[]): InputError 
 }
 
 /** Black is the soil, wherever the other list has it. */
-function blackAndWhite(other: Naming): Naming {
-  if (other.length > 2) return SOIL_AND_PLANTS;
-  return isBackground(other[1] ?? "") ? other.toReversed() : other;
+function blackAndWhite(names: string[], renamed: Naming): Naming {
+  if (names.length > 2) return SOIL_AND_PLANTS;
+  const isSoil = (index: number): boolean => [names[index], renamed[index]].some((name) => isBackground(name ?? ""));
+  return isSoil(1) && !isSoil(0) ? renamed.toReversed() : renamed;
 }
 
 function namings(lists: ClassList[], rules: Rule[], notes: string[]): Naming[] {
   const used = new Set<Rule>();
-  const ruleFor = ({ isReference }: ClassList, ...aliases: string[]): Rule | undefined => {
-    const rule = rules.find(({ from, onlyReference }) => aliases.includes(from) && (isReference || !onlyReference));
+  const ruleFor = ({ isReference }: ClassList, alias: string | null): Rule | undefined => {
+    const rule = rules.find(({ from, onlyReference }) => from === alias && (isReference || !onlyReference));
     if (rule) used.add(rule);
     return rule;
   };
@@ -100,10 +101,10 @@ function namings(lists: ClassList[], rules: Rule[], notes: string[]): Naming[] {
   const all = lists.map((list) => {
     const { values = [] } = list;
     if (list.names) return renamed(list)!;
-    const borrowed = list.isBinary && lent ? blackAndWhite(lent) : lent;
+    const borrowed = list.isBinary && lent ? blackAndWhite(named.names!, lent) : lent;
     const goesByOrder = named?.isDrawn && values[0] === 0 && values.length === lent?.length;
     const naming = Array.from({ length: Math.max(largest + 1, lent?.length ?? 0) }, (_, value) => {
-      const rule = ruleFor(list, String(value), ...(borrowed === SOIL_AND_PLANTS ? [SOIL_AND_PLANTS[value]] : []));
+      const rule = ruleFor(list, String(value)) ?? (borrowed === SOIL_AND_PLANTS && ruleFor(list, borrowed[value]));
       if (rule) return rule.to;
       if (!borrowed) return String(value);
       const name = borrowed[goesByOrder ? values.indexOf(value) : value];

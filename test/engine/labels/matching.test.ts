@@ -53,6 +53,8 @@ test("a black-and-white mask's white is all the plants, unless a rule names it",
   expect(matched("other,tea")).toEqual(["other,tea", "0,1,255", "0,1,255"]);
   expect(matched("crop,weed,background")).toEqual(["vegetation,background", "0,0,1", "1,0,255"]);
   expect(matched("vegetation,soil")).toEqual(["vegetation,soil", "0,1,255", "1,0,255"]);
+  expect(matched("vegetation,soil", ["soil=ground"])).toEqual(["vegetation,ground", "0,1,255", "1,0,255"]);
+  expect(matched("soil,vegetation,weed", ["vegetation=crop", "reference:1=weed"])[2]).toBe("0,2,255");
   expect(() => matched("other,crop,weed")).toThrow("--map");
   expect(matched("other,crop,weed", ["other=soil"])).toEqual(["soil,vegetation", "0,1,1", "0,1,255"]);
   expect(() => matched("soil,crop,road")).toThrow('--map "vegetation=crop"');
