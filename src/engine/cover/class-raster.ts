@@ -6,6 +6,7 @@ import { type Grid, gridOf } from "../imagery/grid.ts";
 import { createRaster, ON_SPARE_CORES, openRaster, overviewFactors, readBand } from "../imagery/raster.ts";
 import { pixelCount, type Size, split, wholeOf, type Window } from "../imagery/window.ts";
 import { allFinished } from "../overlapped.ts";
+import type { PixelRange } from "../segmentation/pixel-range.ts";
 
 /** What made a class raster. */
 export interface Provenance {
@@ -13,8 +14,8 @@ export interface Provenance {
   modelSha256: string | null;
   /** Set if only the plots or an area were segmented. */
   isPartial?: boolean;
-  /** Doubts about the model on this flight, which hold for every later count too. */
-  notes?: string[];
+  /** The model's, for later counts, which do not load it. */
+  pixelRange?: PixelRange;
 }
 
 export interface ClassRasterWriter extends Disposable {
@@ -76,7 +77,7 @@ const provenanceSchema = z.object({
   model: z.string(),
   modelSha256: z.string().nullable(),
   isPartial: z.boolean().optional(),
-  notes: z.array(z.string()).optional(),
+  pixelRange: z.tuple([z.number(), z.number()]).optional(),
 });
 
 /** Null if it is absent, or another program's tag of the same name. */

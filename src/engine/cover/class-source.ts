@@ -4,7 +4,7 @@ import type { Flight } from "../imagery/flight.ts";
 import { sameGrid } from "../imagery/grid.ts";
 import { forEachGap } from "../imagery/validity.ts";
 import { pixelCount, type Size, type Window } from "../imagery/window.ts";
-import { rangeNotes } from "../segmentation/pixel-range.ts";
+import { pixelRange } from "../segmentation/pixel-range.ts";
 import type { Segmenter, SegmentOptions } from "../segmentation/segmenter.ts";
 import { coreSize } from "../segmentation/tiling.ts";
 import { classesOf, type ClassRaster, type Provenance } from "./class-raster.ts";
@@ -28,7 +28,7 @@ export function segmentedBy(segmenter: Segmenter, flight: Flight): ClassSource {
   return {
     classes: model.classes,
     isCostly: model.path !== null && pixelCount(flight) > widthPx * heightPx,
-    made: { model: model.name, modelSha256: model.sha256, notes: rangeNotes(model, flight.gsdCm) },
+    made: { model: model.name, modelSha256: model.sha256, pixelRange: pixelRange(model) },
     blockSize: { width: wholeCores(widthPx, core.width), height: wholeCores(heightPx, core.height) },
     read: async (window, options) => (await segmenter.segment(flight, window, options)).classes,
   };

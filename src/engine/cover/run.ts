@@ -14,6 +14,7 @@ import { version } from "../installation.ts";
 import { joinBook } from "../plots/field-map.ts";
 import { readPlots } from "../plots/plot-file.ts";
 import { loadModel } from "../segmentation/model.ts";
+import { rangeNotes } from "../segmentation/pixel-range.ts";
 import { openSegmenter } from "../segmentation/segmenter.ts";
 import { writeCsv, writeXlsx } from "../tables/write.ts";
 import { checkTraits } from "../traits/checking.ts";
@@ -101,7 +102,7 @@ export async function runCover(
           progress,
         });
         const { summary } = result;
-        summary.notes.push(...(source.made.notes ?? []));
+        summary.notes.push(...rangeNotes(source.made.pixelRange, flight.gsdCm));
         if (!finished && segmenter?.model.needsThreshold)
           summary.notes.push(`Otsu's threshold of excess green is ${await segmenter.thresholdFor(flight)}.`);
         for (const note of summary.notes) context.warn(`${name}: ${note}`);

@@ -7,8 +7,10 @@ import type { Picture } from "../imagery/picture.ts";
 import { copyShared, pixelCount, wholeOf } from "../imagery/window.ts";
 import { classListOf, matchClasses } from "../labels/matching.ts";
 import { type Model, prepareModel } from "../segmentation/model.ts";
+import { sharedRange } from "../segmentation/pixel-range.ts";
 import { probePicture } from "../segmentation/probe.ts";
 import { openSegmenter } from "../segmentation/segmenter.ts";
+import { dataSeenBy, INHERITED_KEY } from "../training/record.ts";
 import { sum } from "./statistics.ts";
 
 const TOLERANCE = 1e-3;
@@ -104,7 +106,9 @@ export async function combineModels(models: Model[], isCascade: boolean, map: st
     // In a cascade, the second network looks at pixels that the first has decided by looking further still.
     tiles_overlap: Math.min(50, isCascade ? sum(overlaps) : Math.max(0, ...overlaps)),
     seg_small_segment: 0,
+    gsd_range_cm: sharedRange(models),
     members: models.map(({ sha256 }, index) => ({ name: sources[index], sha256 })),
+    [INHERITED_KEY]: models.flatMap(dataSeenBy),
   };
   const texts = Object.entries(metadata).flatMap(([key, value]) =>
     value === undefined ? [] : [[key, JSON.stringify(value)]],

@@ -7,7 +7,7 @@ import { byDate } from "../projects/flight-date.ts";
 import type { Project, ResultRecord } from "../projects/format.ts";
 import { makerOf } from "../projects/models.ts";
 import { resultDetails, resultsOf, staleness } from "../projects/results.ts";
-import { rangeNotes } from "../segmentation/pixel-range.ts";
+import { pixelRange, rangeNotes } from "../segmentation/pixel-range.ts";
 
 /** What a survey saw of one plot. */
 export interface Sighting {
@@ -86,7 +86,7 @@ export async function flightSurveys(project: Project, model: string): Promise<Su
       const { labels, attributes, ...seen } = measured;
       Object.assign(surveyed, { classes: result.classes, labels, attributes });
       surveyed.surveys.push({ id, name, date, ...seen });
-      const doubts = rangeNotes(makerOf(project, result), flight.placement.gsdCm);
+      const doubts = rangeNotes(pixelRange(makerOf(project, result)), flight.placement.gsdCm);
       surveyed.notes.push(...doubts.map((note) => `${name}: ${note}`));
     } else {
       const reason = isCurrent ? "no plot lies on it" : result ? "its result is out of date" : "it is not measured";

@@ -32,13 +32,13 @@ export async function overlapNotes(project: Project, flight: FlightRecord, read:
   const lessons = readLabels(project, (labels) => labels.lessons);
   if (flatteredModels(project, lessons, flight, null).length === 0) return [];
   const snapshot = new Snapshot(project, [flight]);
-  for (const ground of ["training", "test"] as const) {
-    const [part] = snapshot.partsOf(ground);
-    const models = flatteredModels(project, lessons, flight, ground === "test" ? snapshot.testAreas[flight.id] : null);
-    if (part && models.length > 0 && (await sharesPixels(part, read)))
-      return notesOn(models, "Score on labels of other ground than was taught");
+  const flattered = new Set<string>();
+  for (const areas of [null, ...snapshot.testAreas[flight.id].map((area) => [area])]) {
+    const [part] = snapshot.partsOf(areas ? { [flight.id]: areas } : "training");
+    if (!part || !(await sharesPixels(part, read))) continue;
+    for (const model of flatteredModels(project, lessons, flight, areas)) flattered.add(model);
   }
-  return [];
+  return notesOn([...flattered], "Score on labels of other ground than was taught");
 }
 
 /** The painted labels that models are scored against: those of test areas, or else those that the last lesson left out. */

@@ -78,13 +78,8 @@ function encode(
     thresholds,
     description: options.description ?? `${design.architecture} for ${classes.names.join(", ")}${cascade}`,
     gsdRangeCm: options.gsdRange ?? gsdRangeOf(material.gsdsCm, options.augment),
-    provenance: {
-      from: from && basename(from),
-      data,
-      ancestorsData: start.dataSeen,
-      recipe: recipeSchema.parse(options),
-      validation: { miou, iou },
-    },
+    provenance: { from: from && basename(from), data, recipe: recipeSchema.parse(options), validation: { miou, iou } },
+    inherited: start.dataSeen,
   });
 }
 

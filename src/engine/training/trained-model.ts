@@ -7,7 +7,7 @@ import type { Weights } from "../../networks/scope.ts";
 import { InputError } from "../../shared/errors.ts";
 import { version } from "../installation.ts";
 import type { ModelFile } from "../segmentation/model-file.ts";
-import { RECORD_KEY, recordIn } from "./record.ts";
+import { type DataUse, INHERITED_KEY, RECORD_KEY, recordIn } from "./record.ts";
 import { logitBias } from "./threshold.ts";
 
 const FORMAT = 1;
@@ -33,6 +33,7 @@ export interface TrainedModel {
   gsdRangeCm?: readonly number[];
   /** Where it came from: data, recipe and scores. */
   provenance: Record<string, unknown>;
+  inherited?: DataUse[];
 }
 
 /** One ONNX file, with the metadata of the QGIS plugin Deepness and a record of our own. */
@@ -44,6 +45,7 @@ export function encodeTrained({
   description,
   gsdRangeCm,
   provenance,
+  inherited = [],
 }: TrainedModel): Uint8Array {
   const { architecture, size, tilePx } = design;
   const { fixedSize, marginPx = 32 } = architectures[architecture];
@@ -57,6 +59,7 @@ export function encodeTrained({
     seg_small_segment: 0,
     ...(gsdRangeCm && { gsd_range_cm: gsdRangeCm }),
     [RECORD_KEY]: { ...provenance, format: FORMAT, version, architecture, size, tile: tilePx, classes, thresholds },
+    [INHERITED_KEY]: inherited,
   };
   const texts = Object.entries(metadata).map(([key, value]) => [key, JSON.stringify(value)]);
   return encodeModel(modelOf(exportGraph(design, weights, logitBias(thresholds)), Object.fromEntries(texts)));

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { rangeVerdict } from "../../../src/engine/segmentation/pixel-range.ts";
+import { readModelFile } from "../../../src/engine/segmentation/model-file.ts";
 import { root, scratchFolders } from "../../support/files.ts";
 import { writeModel } from "../../support/rasters.ts";
 import { run } from "../../support/season.ts";
@@ -19,6 +20,14 @@ test.each([
   [{}, 1, null],
 ])("a model with %j, at %s cm, is in range: %s", (metadata, gsdCm, inRange) => {
   expect(rangeVerdict({ path: "model.onnx", metadata }, gsdCm).inRange).toBe(inRange);
+});
+
+test("a combined model has the range that its members share", async () => {
+  const member = (gsd_range_cm) =>
+    writeModel(join(scratch(), "model.onnx"), { metadata: { class_names: ["soil", "crop"], gsd_range_cm } });
+  const out = join(scratch(), "both.onnx");
+  await run("combine", { models: [member([0.5, 2]), member([1, 3])], out });
+  expect(readModelFile(out).metadata.gsd_range_cm).toEqual([1, 2]);
 });
 
 test.each([

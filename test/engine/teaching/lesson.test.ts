@@ -105,7 +105,10 @@ test("a model is flagged on labels that its parent trained on, or that it learnt
     return (await command("project.set-labels", { project, flight: "a", labels: join(out, "a_labels.tif") })).notes;
   };
   expect((await notesOnExported("all")).join()).toContain("beet-3, beet-2, beet-1, winner may have trained");
-  expect(await notesOnExported("test")).toContainEqual(expect.stringMatching(/^beet-2, beet-1, winner may have/));
+  const { out } = await teach("export", { part: "test", format: "raster", out: join(scratch(), "first area") });
+  await teach("test-area", { flight: "a", area: { x: 0, y: 0, width: 32, height: 32 } });
+  const later = await command("project.set-labels", { project, flight: "a", labels: join(out, "a_labels.tif") });
+  expect(later.notes).toContainEqual(expect.stringMatching(/^beet-2, beet-1, winner may have/));
 });
 
 test("a model from `train` is clear on a test area that it kept out of, unless its parent learnt there", async () => {
@@ -118,13 +121,14 @@ test("a model from `train` is clear on a test area that it kept out of, unless i
   const early = await trainAs("early");
   await teach("test-area", { flight: "a", area: TEST_AREA });
   const [late, heir] = [await trainAs("late"), await trainAs("heir", await trainAs("middle", early))];
-  for (const model of [late, heir]) await command("project.add-model", { project, model });
+  const { model: pair } = await command("combine", { models: [late, early], out: join(scratch(), "pair.onnx") });
+  for (const model of [late, heir, pair]) await command("project.add-model", { project, model });
   expect((await teach("learn", { ...QUICK, steps: 1, from: early })).parentMayHaveTrained).toBe(true);
 
   const renamed = `${project} 2027`;
   renameSync(project, renamed);
   const { notes } = await command("project.lineup", { project: renamed, flight: "a", model: ["exg"] });
-  expect(notes).toContainEqual(expect.stringMatching(/^beet-1, heir may have trained/));
+  expect(notes).toContainEqual(expect.stringMatching(/^beet-1, heir, pair may have trained/));
 });
 
 test("teaching says which labels it lacks", async () => {
