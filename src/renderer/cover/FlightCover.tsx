@@ -33,7 +33,8 @@ export function FlightCover({ flight, colouring }: { flight: FlightView; colouri
   const { path, plots, hasAreas } = useProject();
   const job = useActiveJob("project.cover", path);
   const { details, error } = useResult();
-  const notes = new Set([...flight.notes, ...(plots?.notes ?? []), ...(details?.flight.notes ?? [])]);
+  const notes = new Set([...flight.notes, ...(plots?.notes ?? [])]);
+  const resultNotes = new Set(details?.flight.notes).difference(notes);
   return (
     <>
       <Section title={details?.onlyPlots ? "Inside the plots" : hasAreas ? "Inside the field" : "Whole flight"}>
@@ -41,6 +42,11 @@ export function FlightCover({ flight, colouring }: { flight: FlightView; colouri
         {details ? (
           <>
             <CoverBreakdown cover={details.flight.classes} classes={details.classes} />
+            {[...resultNotes].map((note) => (
+              <Callout key={note} tone="info">
+                {note}
+              </Callout>
+            ))}
             <Facts
               facts={[
                 ["Area measured", formatArea(details.flight.valid_m2)],
