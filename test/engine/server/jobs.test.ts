@@ -95,13 +95,16 @@ test.skipIf(onWindows)("a job takes the process that waits for it, or a new one 
   const { path: project, flights } = await engine.run("project.sample");
   const waiting = () => vi.waitFor(() => childrenOf(engine.child)[0], { timeout: 30_000 });
   const prepare = () => engine.run("project.overviews", { project, flight: flights[0].id });
+  // Until the engine collects a process that has ended, it is still listed as its child.
+  const collected = (pid) =>
+    expect.poll(() => spawnSync("ps", ["-p", String(pid)]).status, { timeout: 30_000 }).toBe(1);
   const first = await waiting();
   await prepare();
-  await expect.poll(() => isAlive(first), { timeout: 30_000 }).toBe(false);
+  await collected(first);
 
   const second = await waiting();
   process.kill(second, "SIGKILL");
-  await expect.poll(() => spawnSync("ps", ["-p", String(second)]).status, { timeout: 30_000 }).toBe(1);
+  await collected(second);
   await prepare();
 
   const third = await waiting();
