@@ -34,9 +34,10 @@ export async function overlapNotes(project: Project, flight: FlightRecord, read:
   const snapshot = new Snapshot(project, [flight]);
   const flattered = new Set<string>();
   for (const areas of [null, ...snapshot.testAreas[flight.id].map((area) => [area])]) {
+    const models = flatteredModels(project, lessons, flight, areas).filter((model) => !flattered.has(model));
+    if (models.length === 0) continue;
     const [part] = snapshot.partsOf(areas ? { [flight.id]: areas } : "training");
-    if (!part || !(await sharesPixels(part, read))) continue;
-    for (const model of flatteredModels(project, lessons, flight, areas)) flattered.add(model);
+    if (part && (await sharesPixels(part, read))) for (const model of models) flattered.add(model);
   }
   return notesOn([...flattered], "Score on labels of other ground than was taught");
 }

@@ -100,15 +100,15 @@ test("a model is flagged on labels that its parent trained on, or that it learnt
   expect(await notes()).toContain("beet-2, beet-1, winner may have trained on these labels");
 
   await teach("learn", brief);
-  const notesOnExported = async (part) => {
+  const exported = async (part) => {
     const { out } = await teach("export", { part, format: "raster", out: join(scratch(), part) });
-    return (await command("project.set-labels", { project, flight: "a", labels: join(out, "a_labels.tif") })).notes;
+    return join(out, "a_labels.tif");
   };
-  expect((await notesOnExported("all")).join()).toContain("beet-3, beet-2, beet-1, winner may have trained");
-  const { out } = await teach("export", { part: "test", format: "raster", out: join(scratch(), "first area") });
+  const notesOn = async (labels) => (await command("project.set-labels", { project, flight: "a", labels })).notes;
+  expect((await notesOn(await exported("all"))).join()).toContain("beet-3, beet-2, beet-1, winner may have trained");
+  const firstArea = await exported("test");
   await teach("test-area", { flight: "a", area: { x: 0, y: 0, width: 32, height: 32 } });
-  const later = await command("project.set-labels", { project, flight: "a", labels: join(out, "a_labels.tif") });
-  expect(later.notes).toContainEqual(expect.stringMatching(/^beet-2, beet-1, winner may have/));
+  expect(await notesOn(firstArea)).toContainEqual(expect.stringMatching(/^beet-2, beet-1, winner may have/));
 });
 
 test("a model from `train` is clear on a test area that it kept out of, unless its parent learnt there", async () => {
